@@ -1,0 +1,5 @@
+"""Gradient descent for linear regression, in numpy alone.
+
+Read in this order: `cost` (the hill and its slope), `optimizers` (one step),
+`sampling` (which rows a step sees), `walk` (the loop) and `descent` (the call).
+"""

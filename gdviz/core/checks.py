@@ -1,0 +1,32 @@
+"""Refusing bad input, with the cause and the remedy."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+
+LARGEST_VALUE = 1e50  # Fourth powers of the data, summed over the rows, must stay finite.
+
+
+class InputError(ValueError):
+    """Data or a setting that a descent cannot use."""
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} cannot be {value!r}. Use one of: {', '.join(choices)}.")
+
+
+def check_whole(name: str, value: object, low: int, high: float = math.inf) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        span = f"of {low} or more" if high == math.inf else f"from {low} to {high:,}"
+        raise InputError(f"{name} cannot be {value!r}. Use a whole number {span}.")
+
+
+def check_positive(name: str, value: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < math.inf:
+        raise InputError(f"{name} cannot be {value!r}. Use a number above 0.")
+
+
+def check_fraction(name: str, value: object) -> None:
+    if not isinstance(value, Real) or not 0 <= float(value) < 1:
+        raise InputError(f"{name} cannot be {value!r}. Use a number from 0 up to, but not, 1.")

@@ -1,0 +1,143 @@
+"""What became of a run, judged against least squares."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdviz.core.arrays import Floats
+from gdviz.core.distance import CLOSE_ENOUGH, gap
+from gdviz.core.optimizers import Linear
+from gdviz.core.plan import Batching, Plan
+from gdviz.core.problem import Problem
+from gdviz.core.route import Route
+from gdviz.core.stability import stability_limit
+
+VERDICTS = ("converged", "unfinished", "oscillating", "noise-floor", "diverged")
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    verdict: str
+    gap: float  # The typical distance from least squares near the end.
+    limit: float | None
+    converged_at: int | None = None
+    steps_to_go: float | None = None  # Infinite when the run has stalled.
+    cause: str | None = None  # Why unfinished: tolerance, decay, scaling, correlation, rate, steps.
+
+
+def diagnose(problem: Problem, plan: Plan, path: Floats, costs: Floats) -> Diagnosis:
+    """`path` is scaled θ, indexed [parameter, step]."""
+    limit = stability_limit(problem, plan)
+    with np.errstate(all="ignore"):
+        errors = path - problem.scaled_optimum[:, None]
+        gaps = np.nan_to_num(gap(problem, errors), nan=math.inf)
+        found = Diagnosis("diverged", float(np.median(_last(gaps, 0.1))), limit)
+        if _has_diverged(problem, plan, path, costs, limit, gaps):
+            return found
+
+        settled = int(np.append(-1, np.flatnonzero(gaps > CLOSE_ENOUGH))[-1]) + 1
+        # Noise or momentum can carry θ through the right place, so it must stay a while.
+        stay = len(_last(gaps, 0.05)) if plan.batching.noisy or plan.optimizer.memory else 1
+        if settled + stay <= len(gaps):
+            return replace(found, verdict="converged", converged_at=settled)
+
+        # The distance from least squares that each of the bowl's axes accounts for.
+        axes = (problem.directions.T @ errors) * gap(problem, problem.directions)[:, None]
+        left = np.abs(axes[:, -1])
+        if not plan.batching.noisy:
+            if _swings(axes).any():
+                return replace(found, verdict="oscillating")
+        elif isinstance(plan.optimizer, Linear):
+            left = _noise_free_gaps(problem, plan, len(gaps) - 1)
+            if left.sum() < found.gap / 2:
+                return replace(found, verdict="noise-floor")
+        elif left[~_wanders(axes)].sum() < found.gap / 2:
+            return replace(found, verdict="noise-floor")
+
+        return replace(
+            found,
+            verdict="unfinished",
+            steps_to_go=_steps_to_go(problem, plan, gaps, left),
+            cause=_cause(problem, plan, len(gaps) - 1, limit),
+        )
+
+
+def _last(values: Floats, share: float) -> Floats:
+    """The closing share of the steps, and at least three of them."""
+    return values[..., -max(3, int(share * values.shape[-1])) :]
+
+
+def _has_diverged(
+    problem: Problem, plan: Plan, path: Floats, costs: Floats, limit: float | None, gaps: Floats
+) -> bool:
+    steps = len(costs) - 1
+    if steps < plan.steps:  # It stopped early: at the tolerance, or by overflowing.
+        slope = np.linalg.norm(problem.landscape.gradient(path[:, -1]))
+        return plan.tolerance is None or not slope <= plan.tolerance
+    if limit is None or gaps[-1] <= CLOSE_ENOUGH:
+        return False
+    if not plan.batching.noisy:  # Here the limit is exact, however slowly the cost grows.
+        ended_above = plan.rates(max(steps - 1, 0)) > limit * (1 + 1e-9)
+        return bool(ended_above or (plan.learning_rate > limit and costs[-1] > 1.001 * costs[0]))
+    # A noisy run often survives a little above the limit, so its own cost decides.
+    growth = np.median(_last(costs, 0.25)) / max(costs[0], 2 * problem.minimum)
+    return bool(growth > (1 if plan.learning_rate > limit else 100))
+
+
+def _swings(axes: Floats) -> NDArray[np.bool_]:
+    """The axes along which θ keeps crossing the optimum, by enough to matter."""
+    crossings = (np.diff(np.sign(_last(axes, 0.5))) != 0).sum(axis=1)
+    wide = np.abs(_last(axes, 0.1)).max(axis=1) > CLOSE_ENOUGH / len(axes)
+    return np.asarray(wide & (crossings >= 2))
+
+
+def _wanders(axes: Floats) -> NDArray[np.bool_]:
+    """The axes along which θ is within its own jitter of the optimum, and heading nowhere."""
+    late = _last(axes, 0.5)
+    moves = np.diff(late[:, :: max(1, late.shape[1] // 10)], prepend=late[:, :1])
+    aimless = np.abs(moves.sum(axis=1)) < 2 * np.linalg.norm(moves, axis=1)
+    return np.asarray(aimless & (np.abs(late.mean(axis=1)) < 4 * late.std(axis=1)))
+
+
+def _noise_free_gaps(problem: Problem, plan: Plan, steps: int) -> Floats:
+    """Where the same steps lead with exact gradients, which is the noisy run's average."""
+    exact = replace(
+        plan, batching=Batching(problem.rows, problem.rows, "in-order"), steps=steps, tolerance=None
+    )
+    states, _ = Route(problem, exact).follow()
+    along_axes = problem.directions.T @ (states[0, :, -1] - problem.scaled_optimum)
+    gaps: Floats = np.abs(along_axes) * gap(problem, problem.directions)
+    return gaps
+
+
+def _steps_to_go(problem: Problem, plan: Plan, gaps: Floats, left: Floats) -> float:
+    """How many more steps at the latest rate would bring θ close enough."""
+    optimizer = plan.optimizer
+    if isinstance(optimizer, Linear):
+        # Along each axis a step is a small matrix, whose largest eigenvalue shrinks the error.
+        rate = plan.rates(len(gaps) - 1)
+        units = np.eye(1 + len(optimizer.memory))[..., None] * np.ones(len(left))
+        stepped = optimizer.update(list(units), problem.curvatures * units[0], rate, np.ones(1))
+        factors = np.abs(np.linalg.eigvals(np.transpose(stepped, (2, 0, 1)))).max(axis=1)
+        pull = rate * problem.curvatures * optimizer.speed_gain
+        shrink = np.where(pull < 1e-9, pull, -np.log(factors))  # 1 − pull would round to 1.
+    else:
+        recent = _last(gaps, 0.25)
+        left, shrink = gaps[-1:], np.log(recent[:1] / recent[-1:]) / (len(recent) - 1)
+    needed = np.where(shrink > 0, np.log(left / CLOSE_ENOUGH) / shrink, math.inf)
+    return float(np.ceil(needed[left > CLOSE_ENOUGH].max(initial=1)))
+
+
+def _cause(problem: Problem, plan: Plan, steps: int, limit: float | None) -> str:
+    if steps < plan.steps:
+        return "tolerance"
+    if plan.rates(steps) < plan.learning_rate / 10:
+        return "decay"
+    # In a narrow valley, even the fastest stable rate would not have finished in time.
+    if problem.condition_number > max(30, steps / 5):
+        centered = problem.landscape.stand_in[1:-1, 1:]  # R without the intercept's part.
+        once_scaled = np.linalg.cond(centered / np.linalg.norm(centered, axis=1)[:, None]) ** 2
+        return "scaling" if once_scaled < problem.condition_number / 5 else "correlation"
+    return "rate" if limit is None or plan.learning_rate < limit / 5 else "steps"

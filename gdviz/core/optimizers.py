@@ -1,0 +1,189 @@
+"""Update rules: how a gradient g becomes a step.
+
+An optimizer is a pure function of its state, which is θ followed by whatever the
+rule remembers (zeros at first). `t` counts steps from 1.
+
+To add one, write its class and list it in `OPTIMIZERS`. The controls, the worked
+arithmetic and the exported script are all drawn from the class.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from gdviz.core.arrays import Floats
+from gdviz.core.checks import check_fraction, check_positive
+
+State = Sequence[Floats]
+
+
+@dataclass(frozen=True)
+class Optimizer(ABC):
+    title: ClassVar[str]
+    # LaTeX for each part of the state, in the order worked. $names become symbols or numbers.
+    equations: ClassVar[dict[str, str]]
+    memory: ClassVar[tuple[str, ...]] = ()
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            (check_fraction if name.startswith("beta") else check_positive)(name, value)
+
+    @abstractmethod
+    def update(self, state: State, g: Floats, rate: Floats, t: Floats) -> State:
+        """The state after one step."""
+
+
+class Linear(Optimizer):
+    """A rule that only adds and scales, so that its steps compose and its limit is known."""
+
+    @property
+    def speed_gain(self) -> float:
+        """How many times further than a plain step it moves down a steady slope."""
+        return 1.0
+
+    @property
+    def limit_gain(self) -> float:
+        """Its stability limit, as a multiple of the plain one."""
+        return 1.0
+
+
+class Adaptive(Optimizer):
+    """A rule that divides by the gradient's size, so that the rate is roughly a step's length."""
+
+    stride: ClassVar[float]  # A good rate, as a share of the distance to go.
+
+
+@dataclass(frozen=True)
+class Plain(Linear):
+    """Step against the gradient.
+
+    >>> Plain().update([np.array([1.0])], g=np.array([4.0]), rate=0.1, t=1)
+    (array([0.6]),)
+    """
+
+    title = "Plain"
+    equations: ClassVar = {"theta": r"$theta - $rate \cdot $g"}
+
+    def update(self, state: State, g: Floats, rate: Floats, t: Floats) -> State:
+        (theta,) = state
+        return (theta - rate * g,)
+
+
+@dataclass(frozen=True)
+class Momentum(Linear):
+    """Keep a velocity, like a heavy ball (Polyak, 1964)."""
+
+    beta: float = 0.9
+
+    title = "Momentum"
+    memory = ("v",)
+    equations: ClassVar = {"v": r"$beta \cdot $v + $g", "theta": r"$theta - $rate \cdot $v"}
+
+    def update(self, state: State, g: Floats, rate: Floats, t: Floats) -> State:
+        theta, v = state
+        v = self.beta * v + g
+        return theta - rate * v, v
+
+    @property
+    def speed_gain(self) -> float:
+        return 1 / (1 - self.beta)
+
+    @property
+    def limit_gain(self) -> float:
+        return 1 + self.beta
+
+
+@dataclass(frozen=True)
+class Nesterov(Momentum):
+    """Momentum that looks one step ahead (Nesterov, 1983), with θ as the point looked at."""
+
+    title = "Nesterov"
+    equations: ClassVar = {
+        "v": r"$beta \cdot $v + $g",
+        "theta": r"$theta - $rate \cdot ($g + $beta \cdot $v)",
+    }
+
+    def update(self, state: State, g: Floats, rate: Floats, t: Floats) -> State:
+        theta, v = state
+        v = self.beta * v + g
+        return theta - rate * (g + self.beta * v), v
+
+    @property
+    def limit_gain(self) -> float:
+        return (1 + self.beta) / (1 + 2 * self.beta)
+
+
+@dataclass(frozen=True)
+class AdaGrad(Adaptive):
+    """Shrink each parameter's step by all its gradients so far (Duchi et al., 2011)."""
+
+    epsilon: float = 1e-8
+
+    title = "AdaGrad"
+    stride = 0.5
+    memory = ("s",)
+    equations: ClassVar = {
+        "s": r"$s + {$g}^2",
+        "theta": r"$theta - $rate \cdot \frac{$g}{\sqrt{$s} + $epsilon}",
+    }
+
+    def update(self, state: State, g: Floats, rate: Floats, t: Floats) -> State:
+        theta, s = state
+        s = s + g**2
+        return theta - rate * g / (np.sqrt(s) + self.epsilon), s
+
+
+@dataclass(frozen=True)
+class RMSProp(Adaptive):
+    """AdaGrad that forgets old gradients (Tieleman and Hinton, 2012)."""
+
+    beta: float = 0.9
+    epsilon: float = 1e-8
+
+    title = "RMSProp"
+    stride = 0.005
+    memory = ("s",)
+    equations: ClassVar = {
+        "s": r"$beta \cdot $s + (1 - $beta) \cdot {$g}^2",
+        "theta": r"$theta - $rate \cdot \frac{$g}{\sqrt{$s} + $epsilon}",
+    }
+
+    def update(self, state: State, g: Floats, rate: Floats, t: Floats) -> State:
+        theta, s = state
+        s = self.beta * s + (1 - self.beta) * g**2
+        return theta - rate * g / (np.sqrt(s) + self.epsilon), s
+
+
+@dataclass(frozen=True)
+class Adam(Adaptive):
+    """Momentum and RMSProp together, corrected for starting at zero (Kingma and Ba, 2015)."""
+
+    beta1: float = 0.9
+    beta2: float = 0.999
+    epsilon: float = 1e-8
+
+    title = "Adam"
+    stride = 0.03
+    memory = ("v", "s")
+    equations: ClassVar = {
+        "v": r"$beta1 \cdot $v + (1 - $beta1) \cdot $g",
+        "s": r"$beta2 \cdot $s + (1 - $beta2) \cdot {$g}^2",
+        "theta": r"$theta - $rate \cdot \frac{$v / (1 - {$beta1}^{$t})}"
+        r"{\sqrt{$s / (1 - {$beta2}^{$t})} + $epsilon}",
+    }
+
+    def update(self, state: State, g: Floats, rate: Floats, t: Floats) -> State:
+        theta, v, s = state
+        v = self.beta1 * v + (1 - self.beta1) * g
+        s = self.beta2 * s + (1 - self.beta2) * g**2
+        v_hat, s_hat = v / (1 - self.beta1**t), s / (1 - self.beta2**t)
+        return theta - rate * v_hat / (np.sqrt(s_hat) + self.epsilon), v, s
+
+
+OPTIMIZERS: dict[str, Optimizer] = {
+    optimizer.title.lower(): optimizer
+    for optimizer in (Plain(), Momentum(), Nesterov(), AdaGrad(), RMSProp(), Adam())
+}

@@ -1,0 +1,90 @@
+"""How to descend: a request, with gaps, and the plan that fills them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from gdviz.core.arrays import Floats, Ints
+from gdviz.core.checks import check_choice, check_positive, check_whole
+from gdviz.core.optimizers import Optimizer, Plain
+from gdviz.core.sampling import SAMPLINGS, VARIANTS, batch_sizes
+from gdviz.core.schedules import SCHEDULES
+
+MOST_STEPS = 10_000_000
+
+
+@dataclass(frozen=True)
+class Request:
+    """The caller's choices, checked. None asks for a value worked out from the data."""
+
+    variant: str = "batch"
+    learning_rate: float | None = None
+    steps: int | None = None
+    batch_size: int | None = None
+    sampling: str = "shuffle"
+    start: tuple[float, ...] | None = None
+    seed: int = 0
+    optimizer: Optimizer = field(default_factory=Plain)
+    schedule: str = "constant"
+    half_life: float | None = None
+    tolerance: float | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("variant", self.variant, VARIANTS)
+        check_choice("sampling", self.sampling, SAMPLINGS)
+        check_choice("schedule", self.schedule, SCHEDULES)
+        check_whole("seed", self.seed, 0)
+        if self.steps is not None:
+            check_whole("steps", self.steps, 0, MOST_STEPS)
+        if self.batch_size is not None:
+            check_whole("batch_size", self.batch_size, 1)
+        for name in ("learning_rate", "half_life", "tolerance"):
+            if getattr(self, name) is not None:
+                check_positive(name, getattr(self, name))
+
+
+@dataclass(frozen=True)
+class Batching:
+    """How a variant divides this many rows."""
+
+    rows: int
+    size: int
+    sampling: str
+
+    @property
+    def noisy(self) -> bool:
+        """Whether a step sees only a sample, and so gets an imperfect gradient."""
+        return self.size < self.rows or self.sampling == "replace"
+
+    @property
+    def sizes(self) -> Ints:
+        """The sizes of the batches, which repeat in this order."""
+        return batch_sizes(self.rows, self.size, self.sampling)
+
+    def rows_seen(self, steps: Ints) -> Ints:
+        """How many rows have been looked at after each of these numbers of steps."""
+        sizes = self.sizes
+        cycles, further = np.divmod(steps, len(sizes))
+        seen: Ints = cycles * sizes.sum() + further * self.size
+        return seen
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A request with nothing left open."""
+
+    variant: str
+    learning_rate: float
+    steps: int
+    batching: Batching
+    start: tuple[float, ...]
+    seed: int
+    optimizer: Optimizer
+    schedule: str
+    half_life: float
+    tolerance: float | None
+
+    def rates(self, steps_done: Ints | int) -> Floats:
+        """The learning rate of the step that follows this many."""
+        t = np.asarray(steps_done, dtype=float)
+        return self.learning_rate * SCHEDULES[self.schedule].share(t, self.half_life)

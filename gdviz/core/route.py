@@ -1,0 +1,109 @@
+"""Carrying out a plan: hand each step its rows and rate, and know when to stop."""
+
+import math
+
+import numpy as np
+
+from gdviz.core.arrays import Floats, Ints
+from gdviz.core.lanes import walk_in_lanes
+from gdviz.core.optimizers import Linear
+from gdviz.core.plan import Plan
+from gdviz.core.problem import Problem
+from gdviz.core.sampling import draw_batches
+from gdviz.core.walk import Step, walk
+
+STRETCH = 400_000  # Numbers gathered at a time, which bounds the working memory.
+WIDEST_LANE = 12_000  # Past this many products a step, lanes cost more than they save.
+
+
+def lane_width(problem: Problem, plan: Plan) -> float:
+    """The products that one step adds to a lane's map. Infinite if steps do not compose."""
+    if not isinstance(plan.optimizer, Linear):
+        return math.inf
+    parameters = problem.features + 1
+    rows = plan.batching.size if plan.batching.noisy else 1
+    return (rows + 2) * parameters * (parameters * (1 + len(plan.optimizer.memory)) + 1)
+
+
+class Route:
+    """The rows and rates of a run's steps, and the walk along them."""
+
+    def __init__(self, problem: Problem, plan: Plan) -> None:
+        self.problem, self.plan = problem, plan
+        batching = plan.batching
+        self.weights = problem.landscape.weight * problem.rows / batching.sizes
+        self.batches: Ints | None = None  # No list is needed when every step uses every row.
+        if batching.noisy:
+            self.batches = draw_batches(
+                problem.rows, batching.size, plan.steps, batching.sampling, plan.seed
+            )
+
+    def follow(self, in_lanes: bool | None = None) -> tuple[Floats, Floats]:
+        """States [part, parameter, step] and costs [step], to the last step worth keeping."""
+        problem, plan = self.problem, self.plan
+        if in_lanes is None:
+            in_lanes = lane_width(problem, plan) <= WIDEST_LANE
+        states = np.empty((1 + len(plan.optimizer.memory), len(plan.start), plan.steps + 1))
+        costs = np.empty(plan.steps + 1)
+        states[..., 0], states[0, :, 0] = 0.0, plan.start
+        rows = plan.batching.size if plan.batching.noisy else 1
+        stretch = max(1, STRETCH // (rows * len(problem.columns)))
+        if not in_lanes:
+            stretch = min(stretch, 1000)  # A slow walk should look up often, to stop in time.
+
+        with np.errstate(all="ignore"):  # Overflow is how a diverging run ends.
+            for done in range(0, max(plan.steps, 1), stretch):
+                end = min(done + stretch, plan.steps)
+                part = states[..., done : end + 1]
+                if end > done:
+                    part[..., 1:] = self._walk(part[..., 0], done, end - done, in_lanes)
+                costs[done : end + 1] = problem.cost(part[0])
+                kept = self._worth_keeping(part[0], costs[done : end + 1])
+                if kept is None:
+                    continue
+                if in_lanes and not np.isfinite(part[0, :, : kept + 1]).all():
+                    # The cost always overflows long before θ. Here only a lane's map did.
+                    return self.follow(in_lanes=False)
+                return states[..., : done + kept], costs[: done + kept]
+        return states, costs
+
+    def _worth_keeping(self, thetas: Floats, costs: Floats) -> int | None:
+        """How many of these points the run reaches, or None if it goes on past them."""
+        finite = np.isfinite(costs)
+        kept = None if finite.all() else int(finite.argmin())
+        if self.plan.tolerance is not None:
+            slopes = np.linalg.norm(self.problem.landscape.gradient(thetas[:, :kept]), axis=0)
+            level = slopes <= self.plan.tolerance
+            if level.any():
+                return int(level.argmax()) + 1
+        return kept
+
+    def _walk(self, start: Floats, done: int, count: int, in_lanes: bool) -> Floats:
+        optimizer = self.plan.optimizer
+        if not in_lanes:
+            steps = self.steps(np.arange(done, done + count))
+            return np.array(list(walk(optimizer, list(start), steps))).transpose(1, 2, 0)
+        length = math.ceil(math.sqrt(count * lane_width(self.problem, self.plan) ** 0.5) / 20)
+        lanes = math.ceil(count / length)
+        order = done + np.arange(length)[:, None] + length * np.arange(lanes)
+        steps = self.steps(np.minimum(order, done + count - 1))  # The last lane may run over.
+        return walk_in_lanes(optimizer, start, steps, lanes)[..., :count]
+
+    def steps(self, order: Ints) -> list[Step]:
+        """The steps at these positions, which are indexed [step] or [step, lane].
+
+        What is the same in every lane is given once, and numpy spreads it.
+        """
+        count, shared = len(order), order[:, :1] if order.ndim == 2 else order
+        if self.batches is None:
+            stand_in = self.problem.landscape.stand_in
+            tables = [stand_in.reshape(stand_in.shape + shared.shape[1:])] * count
+        else:
+            rows = np.moveaxis(self.batches.take(order, axis=0), -1, 1)
+            tables = list(self.problem.columns.take(rows, axis=1).swapaxes(0, 1))
+        weights = self.weights.take((order if len(self.weights) > 1 else shared) % len(self.weights))
+        rates = self.plan.rates(shared if self.plan.schedule == "constant" else order)
+        return [
+            (table[:-1], table[-1], weight, rate, t)
+            for table, weight, rate, t in zip(tables, weights, rates, shared + 1.0, strict=True)
+        ]

@@ -1,0 +1,67 @@
+"""A finished descent."""
+
+import numpy as np
+
+from gdviz.core.arrays import Floats, Ints
+from gdviz.core.diagnosis import Diagnosis, diagnose
+from gdviz.core.plan import Plan
+from gdviz.core.problem import Problem
+from gdviz.core.route import Route
+from gdviz.core.stability import stability_limit
+
+
+class Run:
+    """θ and the cost over all rows at every step, with the start in row 0.
+
+    `theta`, `cost` and `optimum` are in the data's units. Their `scaled_` twins are in the
+    units that the descent ran in. A run that overflows ends at its last finite step.
+    """
+
+    def __init__(self, problem: Problem, plan: Plan) -> None:
+        self.problem, self.plan = problem, plan
+        self.route = Route(problem, plan)
+        self.states, self.cost = self.route.follow()
+        self.scaled_theta: Floats = self.states[0].T
+        self.theta: Floats = problem.scaling.to_data_units(self.states[0]).T
+        self.optimum, self.scaled_optimum = problem.optimum, problem.scaled_optimum
+        self.learning_rate = plan.learning_rate
+        self.steps = len(self.cost) - 1
+        self._diagnosis: Diagnosis | None = None
+
+    @property
+    def scaled_cost(self) -> Floats:
+        return self.cost / self.problem.scaling.y_unit**2
+
+    @property
+    def stability_limit(self) -> float | None:
+        """The rate above which this kind of run diverges. None for adaptive optimizers."""
+        return stability_limit(self.problem, self.plan)
+
+    @property
+    def diagnosis(self) -> Diagnosis:
+        if self._diagnosis is None:
+            self._diagnosis = diagnose(self.problem, self.plan, self.states[0], self.cost)
+        return self._diagnosis
+
+    @property
+    def verdict(self) -> str:
+        """converged, unfinished, oscillating, noise-floor or diverged."""
+        return self.diagnosis.verdict
+
+    def rows(self, step: int) -> Ints:
+        """The rows, counted from 0, that moved θ from `theta[step - 1]` to `theta[step]`."""
+        if not 1 <= step <= self.steps:
+            raise IndexError(f"There is no step {step}. This run has steps 1 to {self.steps}.")
+        if self.route.batches is None:
+            return np.arange(self.problem.rows)
+        batch: Ints = self.route.batches[step - 1]
+        return batch[batch < self.problem.rows]
+
+    def steps_to_within(self, share: float) -> int | None:
+        """The first step whose cost is within this share of the minimum."""
+        rounding = 1e-12 * self.problem.spreads[-1] ** 2  # The minimum of an exact fit is 0.
+        near = self.cost <= (1 + share) * self.problem.minimum + rounding
+        return int(near.argmax()) if near.any() else None
+
+    def __repr__(self) -> str:
+        return f"<Run: {self.plan.variant}, {self.steps:,} steps, {self.verdict}>"
