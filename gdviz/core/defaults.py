@@ -56,7 +56,9 @@ def _batching(rows: int, request: Request) -> Batching:
     if request.variant == "stochastic":
         return Batching(rows, 1, request.sampling)
     size = int(request.batch_size or min(16, max(2, rows // 4)))
-    return Batching(rows, size if request.sampling == "replace" else min(size, rows), request.sampling)
+    return Batching(
+        rows, size if request.sampling == "replace" else min(size, rows), request.sampling
+    )
 
 
 def _rate_and_steps(problem: Problem, request: Request, batching: Batching) -> tuple[float, int]:
@@ -72,7 +74,8 @@ def _rate_and_steps(problem: Problem, request: Request, batching: Batching) -> t
 
     distance = max(1.0, float(gap(problem, problem.scaled_optimum)))
     time_constants = math.log(distance / CLOSE_ENOUGH) + (0 if noise else 1.5)
-    time_constants /= SCHEDULES[request.schedule].share(np.linspace(0, HALF_LIVES), 1).mean()
+    mean_share = SCHEDULES[request.schedule].share(np.linspace(0, HALF_LIVES), 1).mean()
+    time_constants /= mean_share
     fewest = max(100, 2.5 * time_constants * rule.speed_gain)  # Momentum must ring down.
     most = 2000
     if isinstance(optimizer, Adaptive):
@@ -88,7 +91,7 @@ def _rate_and_steps(problem: Problem, request: Request, batching: Batching) -> t
         reach = np.abs([problem.scaled_optimum, problem.scaled_optimum - start]).max()
         reach = max(reach, 0.5 * problem.spreads[-1] / problem.scaling.y_unit)
         calm = max(min(1.0, 0.3 / math.sqrt(noise)), 0.004 / optimizer.stride) if noise else 1.0
-        return _round_down(optimizer.stride * reach * calm), steps
+        return _round_down(optimizer.stride * reach * calm / mean_share), steps
     hurried = time_constants / (max(steps, 1) * pull)
     return _round_down(max(rate, min(hurried, limit / 2, 3 * quiet))), steps
 

@@ -1,5 +1,6 @@
 """How to descend: a request, with gaps, and the plan that fills them."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -60,6 +61,11 @@ class Batching:
     def sizes(self) -> Ints:
         """The sizes of the batches, which repeat in this order."""
         return batch_sizes(self.rows, self.size, self.sampling)
+
+    @property
+    def steps_per_epoch(self) -> float:
+        whole = self.rows / self.size
+        return whole if self.sampling == "replace" else math.ceil(whole)
 
     def rows_seen(self, steps: Ints) -> Ints:
         """How many rows have been looked at after each of these numbers of steps."""

@@ -101,7 +101,9 @@ class Route:
         else:
             rows = np.moveaxis(self.batches.take(order, axis=0), -1, 1)
             tables = list(self.problem.columns.take(rows, axis=1).swapaxes(0, 1))
-        weights = self.weights.take((order if len(self.weights) > 1 else shared) % len(self.weights))
+        weights = self.weights.take(
+            (order if len(self.weights) > 1 else shared) % len(self.weights)
+        )
         rates = self.plan.rates(shared if self.plan.schedule == "constant" else order)
         return [
             (table[:-1], table[-1], weight, rate, t)

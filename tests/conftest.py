@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+REAL_FILES = Path(__file__).parents[2] / "shared" / "data"
+
+
+@pytest.fixture
+def real_files():
+    """Public data sets that belong to their publishers, and so live outside the project."""
+    if not REAL_FILES.is_dir():
+        pytest.skip("the real files are not beside the checkout, in ../shared/data")
+    return REAL_FILES
+
+
+@pytest.fixture
+def basic():
+    random = np.random.RandomState(42)
+    x = 2 * random.rand(100)
+    return x, 2 * x + 1 + random.randn(100)
