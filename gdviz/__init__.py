@@ -1,1 +1,25 @@
+"""Gradient descent on linear regression, with θ and the cost kept at every step."""
 
+from gdviz.core.checks import InputError
+from gdviz.core.descent import descend
+from gdviz.core.optimizers import AdaGrad, Adam, Momentum, Nesterov, RMSProp
+from gdviz.core.run import Run
+from gdviz.data.limits import TableError
+from gdviz.data.reading import read_table
+from gdviz.data.table import Dataset, Table
+
+__all__ = [
+    "AdaGrad",
+    "Adam",
+    "Dataset",
+    "InputError",
+    "Momentum",
+    "Nesterov",
+    "RMSProp",
+    "Run",
+    "Table",
+    "TableError",
+    "animate",
+    "descend",
+    "read_table",
+]

@@ -1,0 +1,1 @@
+"""From a file to numbers: bytes → text → layout → cells → typed columns → `Table` → `Dataset`."""

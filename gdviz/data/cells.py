@@ -1,0 +1,100 @@
+"""Cutting the body of a table into columns of text, each row with its line number."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from pyarrow import csv
+
+from gdviz.data.layout import Layout
+from gdviz.data.limits import MOST_ROWS, TableError, check_size
+from gdviz.data.separators import split
+
+
+@dataclass(frozen=True)
+class Cells:
+    columns: list[pa.Array]
+    lines: NDArray[np.int64]
+    overfull: NDArray[np.bool_]  # Rows with more cells than there are columns.
+
+
+def cut(body: str, separator: str, layout: Layout) -> Cells:
+    """`body` starts at the layout's first line."""
+    line_count = body.count("\n") + 1
+    if line_count > 2 * MOST_ROWS + 1000:  # Room for a blank line after each row, and notes.
+        check_size(line_count, 1)
+    width = len(layout.names)
+    check_size(min(line_count, MOST_ROWS), max(width, layout.usual_width))
+    if '"' in body and separator != " " and f'{separator} "' in body:
+        body = re.sub(f'{re.escape(separator)} +"', f'{separator}"', body)
+
+    columns, odd_rows = _read(body, separator, layout.usual_width)
+    count = len(columns[0]) + len(odd_rows)
+    is_odd = np.zeros(count, dtype=bool)
+    is_odd[list(odd_rows)] = True
+    odd = [next(split([text], separator), []) for text in odd_rows.values()]
+
+    overfull = np.zeros(count, dtype=bool)
+    overfull[is_odd] = [any(map(str.strip, cells[width:])) for cells in odd]
+    for surplus in columns[width:]:
+        overfull[~is_odd] |= np.asarray(pc.not_equal(pc.utf8_trim_whitespace(surplus), ""))
+    columns = columns[:width] + [pa.repeat("", len(columns[0]))] * (width - len(columns))
+    if odd:
+        order = pa.array(
+            np.where(is_odd, len(columns[0]) + is_odd.cumsum(), (~is_odd).cumsum()) - 1
+        )
+        for c, column in enumerate(columns):
+            extra = pa.array([cells[c] if c < len(cells) else "" for cells in odd], pa.string())
+            columns[c] = pa.concat_arrays([column, extra]).take(order)
+
+    lines = layout.first_line + np.arange(count)
+    if count < line_count:  # Some quoted cell holds line ends.
+        breaks = np.sum([np.asarray(pc.count_substring(cells, "\n")) for cells in columns], axis=0)
+        lines += np.cumsum(breaks) - breaks
+        _check_quotes(columns, separator, lines, breaks)
+    return Cells(columns, lines, overfull)
+
+
+def _read(body: str, separator: str, width: int) -> tuple[list[pa.Array], dict[int, str]]:
+    """The rows of the usual width as columns, and the text of the others by position."""
+    odd_rows = {}
+
+    def set_aside(row: csv.InvalidRow) -> str:
+        odd_rows[row.number - 1] = row.text
+        return "skip"
+
+    names = [str(column) for column in range(width)]
+    data = (body + "\n").encode()
+    table = csv.read_csv(
+        pa.py_buffer(data),
+        # Only a single thread knows the number of a row that it sets aside.
+        csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+        csv.ParseOptions(
+            delimiter=separator, ignore_empty_lines=False, invalid_row_handler=set_aside
+        ),
+        csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+    )
+    return [column.combine_chunks() for column in table.columns], odd_rows
+
+
+def _check_quotes(
+    columns: list[pa.Array], separator: str, lines: NDArray[np.int64], breaks: NDArray[np.int64]
+) -> None:
+    """Refuse a stray quotation mark, which would swallow the rows after it."""
+    mark = re.escape(separator)
+    swallowed_row = rf"\n([^\n{mark}]*{mark}){{{len(columns) - 1}}}[^\n{mark}]*(\n|$)"
+    for column in columns:
+        cells = column.filter(breaks > 0)
+        stray = pc.and_(
+            pc.match_substring_regex(cells, swallowed_row),
+            pc.match_substring_regex(cells, rf"\n[^\n]*(\d{mark}|{mark}-?\d)"),
+        )
+        if pc.any(stray).as_py():
+            line = lines[breaks > 0][np.asarray(stray)][0]
+            raise TableError(
+                f"A quotation mark on line {line:,} is not closed, so the rows after it would be "
+                "lost. Close it or remove it."
+            )

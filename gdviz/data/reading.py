@@ -1,0 +1,209 @@
+"""`read_table`: a file as people really save it, to a `Table`."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gdviz.data import summaries
+from gdviz.data.cells import cut
+from gdviz.data.column import Column, sample_of
+from gdviz.data.dates import from_serials, read_dates
+from gdviz.data.layout import Layout, find_layout
+from gdviz.data.limits import MOST_BYTES, TableError, check_size
+from gdviz.data.numbers import Digits, read_numbers, strip
+from gdviz.data.separators import SEPARATORS, find_separator
+from gdviz.data.table import PREVIEW_ROWS, Table
+from gdviz.data.text import decode
+from gdviz.data.workbook import OLD_EXCEL, ZIP, Workbook
+
+HEAD_LINES, HEAD_CHARACTERS = 300, 100_000  # The table must start within these.
+
+
+def read_table(
+    file: str | os.PathLike[str] | BinaryIO,
+    *,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: int | None = None,
+    encoding: str | None = None,
+    day_first: bool | None = None,
+    sheet: str | None = None,
+) -> Table:
+    """Read CSV or similar text, or an .xlsx workbook. None means "work it out".
+
+    Args:
+        file: A path, or a file opened in binary mode.
+        separator: ",", ";", "\\t", "|", or " " for runs of spaces.
+        decimal: "." or ",". Settles columns that have only values like 1,234.
+        header: The header's line, counted from 1, or 0 if there is none.
+        encoding: A Python codec name, such as "cp1251".
+        day_first: Settles columns that have only dates like 01/02/2024.
+        sheet: A sheet's name. None takes the first that holds a table.
+
+    Raises:
+        TableError: A ValueError whose message names the cause and the remedy.
+    """
+    if separator not in (None, *SEPARATORS) or decimal not in (None, ".", ","):
+        raise TableError(f"separator must be one of {list(SEPARATORS)}, and decimal '.' or ','.")
+    raw = _read_bytes(file)
+    parse = partial(_parse, decimal=decimal, header=header, day_first=day_first)
+    if not raw.startswith(ZIP):
+        text, encoding = decode(raw, encoding)
+        separator = separator or find_separator(_head(text))
+        return parse(text, separator, f"{encoding} text separated by {SEPARATORS[separator]}")
+
+    book, problems = Workbook(raw), []
+    for name in book.sheets if sheet is None else [sheet]:
+        try:
+            table = parse(book.text(name), ",", f"sheet “{name}”")
+            if sheet is None and len(book.sheets) > 1:
+                table.propose()  # A sheet of notes is not the table.
+        except TableError as problem:
+            problems.append(problem)
+        else:
+            return replace(table, sheets=book.sheets, sheet=name)
+    raise problems[0]
+
+
+def _read_bytes(file: str | os.PathLike[str] | BinaryIO) -> bytes:
+    if isinstance(file, str | os.PathLike):
+        with Path(file).open("rb") as opened:
+            return _read_bytes(opened)
+    raw = file.read(MOST_BYTES + 1)
+    if not isinstance(raw, bytes):
+        raise TableError('The file is open as text. Give its path, or open it with mode "rb".')
+    if len(raw) > MOST_BYTES:
+        raise TableError(
+            f"The file is over the limit of {MOST_BYTES // 2**20} MB. Save a smaller part."
+        )
+    if raw.startswith(OLD_EXCEL):
+        raise TableError(
+            "The file is an old .xls workbook, or has a password. Save it as .xlsx or CSV."
+        )
+    return raw
+
+
+def _parse(
+    text: str,
+    separator: str,
+    source: str,
+    decimal: str | None,
+    header: int | None,
+    day_first: bool | None,
+) -> Table:
+    text = text.rstrip("\n\x1a")
+    if separator == " ":
+        text = _single_spaced(text)
+    lines = _head(text)
+    layout = find_layout(lines, separator, header)
+    cells = cut(
+        text[sum(len(line) + 1 for line in lines[: layout.first_line - 1]) :], separator, layout
+    )
+    if cells.overfull.mean() > 0.5:
+        raise TableError(
+            f"Most rows have more cells than the header has names ({len(layout.names)}), as on "
+            f"line {cells.lines[cells.overfull][0]:,}. If numbers hold commas, put them in quotes "
+            "or separate with semicolons. Otherwise name every column."
+        )
+
+    texts = [pc.ascii_trim_whitespace(column) for column in cells.columns]
+    empty = summaries.are_empty(texts) & ~cells.overfull
+    check_size(len(empty) - empty.sum() - summaries.FOOT, 1)
+    comments = summaries.are_comments(texts[0])
+    aside = empty | comments | cells.overfull
+    line_numbers = cells.lines[~aside]
+    if aside.any():
+        texts = [column.filter(~aside) for column in texts]
+    named = {
+        name: column
+        for name, given, column in zip(_unique(layout.names), layout.names, texts, strict=True)
+        if given or pc.max(pc.binary_length(column)).as_py()
+    }
+    texts = list(named.values())
+    columns = _read_columns(texts, separator, decimal, day_first)
+
+    notes = summaries.are_notes(columns, len(line_numbers))
+    totals = summaries.are_totals(texts, columns, notes)
+    kept = ~(notes | totals)
+    check_size(kept.sum(), len(columns))
+    skipped = {
+        "more cells than there are columns": cells.lines[cells.overfull & ~comments],
+        "a comment": cells.lines[comments],
+        "a total or other summary": line_numbers[totals],
+        "a note": line_numbers[notes & ~totals],
+    }
+    typed = {
+        name: from_serials(name, column.only(kept))
+        for name, column in zip(named, columns, strict=True)
+    }
+    first_rows = np.flatnonzero(kept)[:PREVIEW_ROWS]
+    return Table(
+        columns=typed,
+        lines=line_numbers[kept],
+        preview={name: column.take(first_rows).to_pylist() for name, column in named.items()},
+        summary=_describe(source, layout, typed, int(kept.sum())),
+        skipped=skipped,
+    )
+
+
+def _head(text: str) -> list[str]:
+    lines = text[:HEAD_CHARACTERS].split("\n")
+    whole = lines[:-1] if len(text) > HEAD_CHARACTERS and len(lines) > 1 else lines
+    return whole[:HEAD_LINES]
+
+
+def _single_spaced(text: str) -> str:
+    squeezed = pc.replace_substring_regex(pa.array([text]), "[ \t]{2,}|\t", " ")[0].as_py()
+    return str(squeezed).replace("\n ", "\n").replace(" \n", "\n").strip(" ")
+
+
+def _read_columns(
+    texts: list[pa.Array], separator: str, decimal: str | None, day_first: bool | None
+) -> list[Column]:
+    def recognize(cells: pa.Array) -> Column | Digits:
+        sample = sample_of(cells)
+        found = read_dates(cells, sample, day_first) or strip(cells, sample)
+        return found or Column("text", np.empty(0))
+
+    def finish(found: Column | Digits) -> Column:
+        return (
+            found if isinstance(found, Column) else read_numbers(found, decimal, proven, separator)
+        )
+
+    with ThreadPoolExecutor(2) as pool:  # Arrow works outside Python's lock.
+        recognized = list(pool.map(recognize, texts))
+        proven = {d.proven for d in recognized if isinstance(d, Digits) and d.proven}
+        return list(pool.map(finish, recognized))
+
+
+def _unique(names: list[str]) -> list[str]:
+    unique: list[str] = []
+    for position, given in enumerate(names, start=1):
+        name = stem = given[:200] or f"Column {position}"
+        copy = 1
+        while name in unique or (name != given and name in names):
+            copy += 1
+            name = f"{stem} ({copy})"
+        unique.append(name)
+    return unique
+
+
+def _describe(source: str, layout: Layout, columns: dict[str, Column], rows: int) -> str:
+    parts = [f"the header on line {layout.header_line}" if layout.header_line else "no header"]
+    if layout.has_units:
+        parts.append(f"the data from line {layout.first_line}")
+    spellings: dict[str, list[str]] = {}
+    for name, column in columns.items():
+        if column.spelling:
+            spellings.setdefault(column.spelling, []).append(name)
+    for spelling, names in spellings.items():
+        where = f"{len(names)} columns" if len(names) > 2 else " and ".join(f"“{n}”" for n in names)
+        parts.append(f"{spelling} in {where}")
+    return f"Read {rows:,} rows and {len(columns)} columns from {source}, with {'; '.join(parts)}."

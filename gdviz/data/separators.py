@@ -1,0 +1,51 @@
+"""What stands between the cells of a line."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from statistics import median_high
+
+from clevercsv import Detector
+
+from gdviz.data.limits import TableError
+from gdviz.data.spelling import is_value
+
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+SAMPLE_LINES, SAMPLE_CHARACTERS = 40, 6000
+
+
+def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    try:
+        yield from csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    except csv.Error:
+        raise TableError(
+            "A cell is longer than 131,072 characters. Look for a quotation mark that is "
+            "never closed, or save the file again as CSV."
+        ) from None
+
+
+def find_separator(lines: list[str]) -> str:
+    """Judge by the last lines that hold digits, since titles and details come first."""
+    if declared := re.fullmatch(r'"?sep=([,;\t|])"?', lines[0]):  # Excel's own convention.
+        return declared[1]
+    body = [line for line in lines if re.search(r"\d", line) and not line.startswith("#")]
+    body = (body or lines)[-SAMPLE_LINES:]
+    body = [
+        line[:SAMPLE_CHARACTERS] for line in body[-1 - SAMPLE_CHARACTERS // len(body[0] + " ") :]
+    ]
+
+    def values(separator: str) -> tuple[int, int]:
+        """On a typical line: the cells that hold a number or a date, and the other cells."""
+        rows = [row for line in body for row in split([line.strip(" ")], separator)] or [[]]
+        counts = [sum(map(is_value, row)) if len(row) > 1 else 0 for row in rows]
+        return median_high(counts), median_high(map(len, rows)) - median_high(counts)
+
+    # A comma may be part of a number, so it is the candidate only when no other mark fits.
+    candidates = [mark for mark in ";\t|" if values(mark)[0]] or list(",;\t|")
+    dialect = Detector().detect("\n".join(body), delimiters=candidates)
+    found = dialect.delimiter if dialect else None
+    separator = found if found in candidates else max(candidates, key=lambda m: values(m)[0])
+    (spaced, spaced_rest), (marked, marked_rest) = values(" "), values(separator)
+    if spaced >= 2 and (marked < 2 or (separator == "," and spaced_rest < marked_rest)):
+        return " "
+    return str(separator)
