@@ -7,6 +7,7 @@ from gdviz.core.run import Run
 from gdviz.data.limits import TableError
 from gdviz.data.reading import read_table
 from gdviz.data.table import Dataset, Table
+from gdviz.figures.animation import animate
 
 __all__ = [
     "AdaGrad",

@@ -84,7 +84,7 @@ def _rate_and_steps(problem: Problem, request: Request, batching: Batching) -> t
         most = int(np.clip(200_000 // batching.size, 200, 20_000))
     steps = request.steps
     if steps is None:
-        steps = _round_up(min(max(time_constants / (rate * pull), fewest), most))
+        steps = round_up(min(max(time_constants / (rate * pull), fewest), most))
 
     if isinstance(optimizer, Adaptive):
         start = np.array(request.start or 0.0)
@@ -109,7 +109,7 @@ def _quiet_rate(problem: Problem) -> float:
     return math.inf if exact_fit else float(2 * JITTER * squares.sum() / pulls)
 
 
-def _round_up(steps: float) -> int:
+def round_up(steps: float) -> int:
     """To one significant digit."""
     unit: int = 10 ** math.floor(math.log10(steps))
     return math.ceil(steps / unit) * unit

@@ -43,15 +43,19 @@ def diagnose(problem: Problem, plan: Plan, path: Floats, costs: Floats) -> Diagn
         if settled + stay <= len(gaps):
             return replace(found, verdict="converged", converged_at=settled)
 
-        # The distance from least squares that each of the bowl's axes accounts for.
-        axes = (problem.directions.T @ errors) * gap(problem, problem.directions)[:, None]
-        left = np.abs(axes[:, -1])
+        axes = _along_axes(problem, errors)
+        left, noise = np.abs(axes[:, -1]), 0.0
         if not plan.batching.noisy:
             if _swings(axes).any():
                 return replace(found, verdict="oscillating")
         elif isinstance(plan.optimizer, Linear):
-            left = _noise_free_gaps(problem, plan, len(gaps) - 1)
-            if left.sum() < found.gap / 2:
+            # The average path holds what is left to travel. The rest is noise.
+            average = _noise_free_path(problem, plan, len(gaps) - 1)
+            noise = float(np.median(gap(problem, _last(path, 0.25) - _last(average, 0.25))))
+            left = np.abs(_along_axes(problem, average[:, -1:] - problem.scaled_optimum[:, None]))[
+                :, 0
+            ]
+            if left.max() < max(noise, CLOSE_ENOUGH):
                 return replace(found, verdict="noise-floor")
         elif left[~_wanders(axes)].sum() < found.gap / 2:
             return replace(found, verdict="noise-floor")
@@ -59,9 +63,14 @@ def diagnose(problem: Problem, plan: Plan, path: Floats, costs: Floats) -> Diagn
         return replace(
             found,
             verdict="unfinished",
-            steps_to_go=_steps_to_go(problem, plan, gaps, left),
+            steps_to_go=_steps_to_go(problem, plan, gaps, left, max(noise, CLOSE_ENOUGH)),
             cause=_cause(problem, plan, len(gaps) - 1, limit),
         )
+
+
+def _along_axes(problem: Problem, errors: Floats) -> Floats:
+    """The distance from least squares that each of the bowl's axes accounts for, with its sign."""
+    return (problem.directions.T @ errors) * gap(problem, problem.directions)[:, None]
 
 
 def _last(values: Floats, share: float) -> Floats:
@@ -101,19 +110,18 @@ def _wanders(axes: Floats) -> NDArray[np.bool_]:
     return np.asarray(aimless & (np.abs(late.mean(axis=1)) < 4 * late.std(axis=1)))
 
 
-def _noise_free_gaps(problem: Problem, plan: Plan, steps: int) -> Floats:
-    """Where the same steps lead with exact gradients, which is the noisy run's average."""
-    exact = replace(
-        plan, batching=Batching(problem.rows, problem.rows, "in-order"), steps=steps, tolerance=None
-    )
-    states, _ = Route(problem, exact).follow()
-    along_axes = problem.directions.T @ (states[0, :, -1] - problem.scaled_optimum)
-    gaps: Floats = np.abs(along_axes) * gap(problem, problem.directions)
-    return gaps
+def _noise_free_path(problem: Problem, plan: Plan, steps: int) -> Floats:
+    """Where the same steps lead with exact gradients."""
+    everything = Batching(problem.rows, problem.rows, "in-order")
+    states, _ = Route(
+        problem, replace(plan, batching=everything, steps=steps, tolerance=None)
+    ).follow()
+    path: Floats = states[0].take(np.arange(steps + 1), axis=1, mode="clip")
+    return path
 
 
-def _steps_to_go(problem: Problem, plan: Plan, gaps: Floats, left: Floats) -> float:
-    """How many more steps at the latest rate would bring θ close enough."""
+def _steps_to_go(problem: Problem, plan: Plan, gaps: Floats, left: Floats, goal: float) -> float:
+    """How many more steps at the latest rate would bring every axis within `goal`."""
     optimizer = plan.optimizer
     if isinstance(optimizer, Linear):
         # Along each axis a step is a small matrix, whose largest eigenvalue shrinks the error.
@@ -126,8 +134,8 @@ def _steps_to_go(problem: Problem, plan: Plan, gaps: Floats, left: Floats) -> fl
     else:
         recent = _last(gaps, 0.25)
         left, shrink = gaps[-1:], np.log(recent[:1] / recent[-1:]) / (len(recent) - 1)
-    needed = np.where(shrink > 0, np.log(left / CLOSE_ENOUGH) / shrink, math.inf)
-    return float(np.ceil(needed[left > CLOSE_ENOUGH].max(initial=1)))
+    needed = np.where(shrink > 0, np.log(left / goal) / shrink, math.inf)
+    return float(np.ceil(needed[left > goal].max(initial=1)))
 
 
 def _cause(problem: Problem, plan: Plan, steps: int, limit: float | None) -> str:

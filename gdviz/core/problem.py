@@ -31,7 +31,8 @@ class Problem:
         check_choice("cost", cost, COSTS)
         self.scale, self.convention = scale, cost
         features, target = as_rows(x, y)
-        self.rows, self.features = features.shape
+        self.rows: int = features.shape[0]
+        self.features: int = features.shape[1]
 
         self.columns = np.empty((self.features + 2, self.rows + 1))
         self.columns[0], self.columns[:, -1] = 1.0, 0.0

@@ -55,7 +55,7 @@ class Run:
         if self.route.batches is None:
             return np.arange(self.problem.rows)
         batch: Ints = self.route.batches[step - 1]
-        return batch[batch < self.problem.rows]
+        return np.extract(batch < self.problem.rows, batch)
 
     def steps_to_within(self, share: float) -> int | None:
         """The first step whose cost is within this share of the minimum."""

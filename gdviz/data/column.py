@@ -63,4 +63,4 @@ def are_missing(cells: pa.Array) -> pa.Array:
 
 def unreadable_rows(cells: pa.Array, values: NDArray[np.float64]) -> NDArray[np.int64]:
     gaps = np.flatnonzero(np.isnan(values))
-    return gaps[~np.asarray(are_missing(cells.take(gaps)))]
+    return np.extract(~np.asarray(are_missing(cells.take(gaps))), gaps)

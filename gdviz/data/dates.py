@@ -52,7 +52,7 @@ def read_dates(cells: pa.Array, sample: list[str], day_first: bool | None) -> Co
 
     counts = {order: np.isfinite(days).sum() for order, days in readings.items()}
     best = [order for order, count in counts.items() if count == max(counts.values())]
-    if len(best) == 2 and not np.array_equal(*readings.values(), equal_nan=True):
+    if len(best) == 2 and not np.array_equal(readings[best[0]], readings[best[1]], equal_nan=True):
         if day_first is None:
             question = (
                 f"has only dates like {dates[-1]}, in which the day and the month could be "

@@ -15,7 +15,6 @@ class Example:
     frame: Callable[..., pd.DataFrame]
     x: tuple[str, ...] = ("x",)
     y: str = "y"
-    scale: str = "xy"
     # Settings worth a click, by label, written as in a link.
     presets: dict[str, str] = field(default_factory=dict)
 
@@ -84,7 +83,6 @@ EXAMPLES = {
         "Basic example",
         "y = 2x + 1 plus noise: the textbook case.",
         basic,
-        scale="none",
         presets={
             "Published settings": "variant=batch&scale=none&lr=0.1&steps=2000"
             "&start=0.01300189187790702,1.4535340771573169"
@@ -108,7 +106,7 @@ EXAMPLES = {
         "x far from zero",
         "Unscaled, the bowl is a narrow valley and descent crawls.",
         far_from_zero,
-        scale="none",
+        presets={"Unscaled": "scale=none&steps=500", "Standardized": "scale=xy"},
     ),
     "correlated": Example(
         "Two correlated features",

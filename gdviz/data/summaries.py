@@ -70,5 +70,5 @@ def _sums_up(numbers: list[NDArray[np.float64]], filled: NDArray[np.int64]) -> b
             above = values[filled[:-1]]
             if not np.isclose(values[last], np.nansum(above), rtol=1e-4, atol=0):
                 return False
-            sums += np.count_nonzero(above) > 4 and values[last] != 0
+            sums += bool(np.count_nonzero(above) > 4 and values[last] != 0)
     return sums >= 2

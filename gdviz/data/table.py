@@ -1,7 +1,7 @@
 """A table that has been read, and the choice of x and y from it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
 
@@ -49,7 +49,7 @@ class Table:
         for name, values in frame.items():
             if pd.api.types.is_datetime64_any_dtype(values):
                 days = (values - pd.Timestamp(0).as_unit("s")) / pd.Timedelta(days=1)
-                columns[str(name)] = Column("date", days.to_numpy(float))
+                columns[str(name)] = Column("date", np.asarray(days, np.float64))
             elif pd.api.types.is_numeric_dtype(values):
                 columns[str(name)] = Column("number", values.to_numpy(float, na_value=np.nan))
         head = frame.head(PREVIEW_ROWS)
@@ -72,8 +72,8 @@ class Table:
 
     def select(self, x: str | int | Sequence[str | int], y: str | int) -> Dataset:
         """Choose columns by name or by position from 0. Rows that lack a value are left out."""
-        single = isinstance(x, str | Integral)
-        x_names = [self._name(key) for key in ([x] if single else x)]  # type: ignore[list-item, union-attr]
+        single = not isinstance(x, Iterable) or isinstance(x, str)
+        x_names = [self._name(key) for key in np.array(x, dtype=object, ndmin=1)]
         names = [*x_names, self._name(y)]
         self._check_choice(names)
 
@@ -100,7 +100,7 @@ class Table:
         )
 
     def propose(self) -> tuple[str, str]:
-        """A sensible x and y: y by its name or its place at the end, x by how well it predicts y."""
+        """A sensible x and y: y by its name or as the last, x by how well it predicts y."""
         varied = [name for name in self.names_of("number", "date") if self._varies(name)]
         measured = [name for name in varied if not self._is_index(name)]
         names = measured if len(measured) >= 2 else varied

@@ -61,7 +61,8 @@ def test_r_writes_one_name_fewer_than_it_writes_columns():
 
 
 def test_left_out_rows_come_with_reasons_and_true_line_numbers():
-    text = 'Title\nx,y,n\n1,2,"two\nlines"\n\n2,NA,a\n3,about 4,a\n4,5,a,6\n5,7,a\n6,1,a\nTotal,15,\nEnd'
+    text = 'Title\nx,y,n\n1,2,"two\nlines"\n\n'
+    text += "2,NA,a\n3,about 4,a\n4,5,a,6\n5,7,a\n6,1,a\nTotal,15,\nEnd"
     data = read(text).select("x", "y")
     assert data.x.tolist() == [1, 5, 6]
     assert {reason: lines.tolist() for reason, lines in data.left_out.items()} == {

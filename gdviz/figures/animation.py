@@ -1,0 +1,78 @@
+"""The player outside the app: one HTML file that needs no network."""
+
+import html
+import json
+import os
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+import numpy as np
+
+from gdviz.core.checks import InputError
+from gdviz.core.run import Run
+from gdviz.figures.labels import Labels, Names
+from gdviz.figures.scene import build_scene
+from gdviz.figures.style import Json
+from gdviz.figures.timeline import entries_for
+
+PLAYER = files("gdviz.figures") / "player"
+SCRIPTS = ["frames.js", "readout.js", "panel.js", "rate.js", "playback.js", "player.js"]
+
+
+@cache
+def plotly_script() -> str:
+    return (files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8")
+
+
+@cache
+def player_script() -> str:
+    """The player as one module, with its markup and styles inside."""
+    assets = {name: (PLAYER / f"player.{name}").read_text("utf-8") for name in ("html", "css")}
+    scripts = [(PLAYER / name).read_text("utf-8") for name in SCRIPTS]
+    return "\n".join([f"const ASSETS = {as_script(assets)};", *scripts])
+
+
+def as_script(value: object) -> str:
+    """JSON that cannot close the script element that holds it."""
+    return json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+
+
+class Animation:
+    """A scene that can be saved as HTML, and that shows itself in Jupyter."""
+
+    def __init__(self, scene: Json, title: str) -> None:
+        self.scene, self.title = scene, title
+
+    def to_html(self) -> str:
+        return Template((PLAYER / "page.html").read_text("utf-8")).substitute(
+            title=html.escape(self.title),
+            plotly=plotly_script(),
+            player=player_script(),
+            scene=as_script(self.scene),
+        )
+
+    def write_html(self, path: str | os.PathLike[str]) -> None:
+        Path(path).write_text(self.to_html(), encoding="utf-8")
+
+    def _repr_html_(self) -> str:
+        page = html.escape(self.to_html())
+        size = 'style="width:100%;height:580px;border:0"'
+        return f'<iframe title="gdviz" sandbox="allow-scripts" {size} srcdoc="{page}"></iframe>'
+
+
+def animate(runs: Run | Sequence[Run], data: Names | None = None) -> Animation:
+    """Animate a run, or race several on the same data. `data` lends the axes its column names."""
+    runs = [runs] if isinstance(runs, Run) else list(runs)
+    problems = [run.problem for run in runs]
+    if not runs or any(
+        problem.convention != problems[0].convention
+        or not np.array_equal(problem.columns, problems[0].columns)
+        for problem in problems
+    ):
+        raise InputError("Give one run, or several that share their data, scale and cost.")
+    entries = entries_for(runs)
+    title = "Gradient descent: " + ", ".join(entry.label for entry in entries)
+    return Animation(build_scene(entries, Labels.of(problems[0], data)), title)

@@ -1,0 +1,72 @@
+"""What the data's columns are called, and how their numbers are written."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from gdviz.core.problem import Problem
+
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+class Names(Protocol):
+    """A `Dataset` fits this."""
+
+    @property
+    def x_names(self) -> tuple[str, ...]: ...
+    @property
+    def y_name(self) -> str: ...
+    @property
+    def x_is_date(self) -> tuple[bool, ...]: ...
+
+
+@dataclass(frozen=True)
+class Labels:
+    x_names: tuple[str, ...]
+    y_name: str
+    # For a date, the unit of time that its slope is stated in, and the days in that unit.
+    periods: tuple[tuple[str, float] | None, ...]
+
+    @classmethod
+    def of(cls, problem: Problem, names: Names | None) -> "Labels":
+        if names is None:
+            numbered = [f"x{j + 1}".translate(SUBSCRIPTS) for j in range(problem.features)]
+            x_names = ("x",) if problem.features == 1 else tuple(numbered)
+            return cls(x_names, "y", (None,) * problem.features)
+        periods = tuple(
+            _period(spread) if is_date else None
+            for is_date, spread in zip(names.x_is_date, problem.spreads[:-1], strict=True)
+        )
+        return cls(names.x_names, names.y_name, periods)
+
+    @property
+    def factors(self) -> list[float]:
+        """What turns each coefficient into the unit that it is stated in."""
+        return [1.0, *(period[1] if period else 1.0 for period in self.periods)]
+
+    @property
+    def terms(self) -> list[str]:
+        """What each stated slope multiplies."""
+        return [
+            f"{period[0]}s since 1970" if period else name
+            for name, period in zip(self.x_names, self.periods, strict=True)
+        ]
+
+    def parameter(self, j: int, stated: bool = False) -> str:
+        """A coefficient's name. A date's slope is per day, unless it is the stated one."""
+        if j == 0:
+            return "intercept"
+        name = "slope" if len(self.x_names) == 1 else f"slope of {self.x_names[j - 1]}"
+        period = self.periods[j - 1]
+        return f"{name} per {period[0]}" if period and stated else name
+
+
+def _period(spread_in_days: float) -> tuple[str, float]:
+    if spread_in_days > 200:
+        return "year", 365.25
+    return ("day", 1.0) if spread_in_days > 0.5 else ("hour", 1 / 24)
+
+
+def number(value: float, digits: int = 4) -> str:
+    """As a person would write it: 25,792 rather than 2.579e+04."""
+    text = f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value + 0:.{digits}g}"
+    return "−" + text[1:] if text[0] == "-" else text

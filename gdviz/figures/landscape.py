@@ -1,0 +1,109 @@
+"""The third panel: the cost as a map over two parameters, with the others at least squares."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdviz.core.arrays import Floats
+from gdviz.core.problem import Problem
+from gdviz.figures.labels import Labels
+from gdviz.figures.style import INK, Json, axis, grey, head, moving, panel, trace
+from gdviz.figures.timeline import Entry, calmest_last
+
+RINGS = np.array([2.6, 2.0, 1.55, 1.2, 0.9, 0.65, 0.44, 0.27, 0.13])  # Shares of the view.
+CIRCLE = np.array([np.cos(angle := np.linspace(0, 2 * np.pi, 49)), np.sin(angle)])
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A window on the landscape, centred on the optimum, in the units of the descent."""
+
+    problem: Problem
+    pair: list[int]
+    reach: Floats  # From the centre to the edge, along each axis.
+
+    @classmethod
+    def around(cls, problem: Problem, pair: Sequence[int], start: Floats) -> "View":
+        """It depends on the start only when it must, so that a click does not move the map."""
+        pair = list(pair)
+        curvature = problem.landscape.hessian()[np.ix_(pair, pair)]
+        unit = problem.spreads[-1] / problem.scaling.y_unit
+        least = (0.4 * unit) ** 2 * problem.landscape.weight * problem.rows
+
+        def reach_for(point: Floats) -> Floats:
+            away = (point - problem.scaled_optimum)[pair]
+            height = max(away @ curvature @ away, least)
+            reach: Floats = np.maximum(
+                1.2 * np.abs(away), 0.9 * np.sqrt(height / np.diag(curvature))
+            )
+            return np.full(2, reach.max()) if reach.max() < 2.5 * reach.min() else reach
+
+        reach = reach_for(0 * start)
+        if (np.abs(start - problem.scaled_optimum)[pair] > reach).any():
+            reach = reach_for(start)
+        return cls(problem, pair, reach)
+
+    @property
+    def centre(self) -> Floats:
+        return self.problem.scaled_optimum[self.pair]
+
+    def titles(self, labels: Labels) -> list[str]:
+        scaled = "standardized " if self.problem.scale != "none" else ""
+        return [scaled + labels.parameter(j) for j in self.pair]
+
+    def grid(self, size: int, held: Floats) -> tuple[Floats, Floats, Floats]:
+        """The two axes' values, and θ indexed [parameter, y, x] with the others as in `held`."""
+        across, up = np.linspace(self.centre - self.reach, self.centre + self.reach, size).T
+        thetas = held[:, None, None] * np.ones((size, size))
+        thetas[self.pair] = np.meshgrid(across, up)
+        return across, up, thetas
+
+    def contours(self) -> list[Json]:
+        """The cost is quadratic, so each contour is an exact ellipse."""
+        rows = self.problem.landscape.stand_in[self.pair] * self.reach[:, None]
+        directions, steepness, _ = np.linalg.svd(rows, full_matrices=False)
+        radii = steepness[0] / np.maximum(steepness, 1e-4 * steepness[0])
+        ellipse = self.reach[:, None] * (directions @ (radii[:, None] * CIRCLE))
+        line = {"color": grey(0.42), "width": 1}
+        return [
+            trace(self.centre[:, None] + ring * ellipse, "lines", line=line)
+            | {"fill": "toself", "fillcolor": "rgba(128,128,128,0.04)"}
+            for ring in RINGS
+        ]
+
+    def panel(self, title: str, labels: Labels, traces: list[Json], note: str) -> Json:
+        limits = np.array([self.centre - self.reach, self.centre + self.reach]).T
+        x_axis, y_axis = (
+            axis(name, span, showgrid=False, ticks="outside", tickcolor=grey(0.5))
+            for name, span in zip(self.titles(labels), limits, strict=True)
+        )
+        if self.reach[0] == self.reach[1]:  # Equal units show the bowl's true shape.
+            y_axis["scaleanchor"] = "x"
+        star = {"symbol": "star", "size": 17, "color": INK}
+        optimum = trace(self.centre[:, None], "markers", marker=star)
+        data = [*self.contours(), optimum, *traces]
+        return panel("landscape", title, data, note, xaxis=x_axis, yaxis=y_axis)
+
+
+def landscape_panel(
+    entries: Sequence[Entry], labels: Labels, view: View, ghosts: Sequence[tuple[Floats, Json]]
+) -> Json:
+    traces = [trace(path[view.pair], "lines", line=line) for path, line in ghosts]
+    start = entries[0].run.scaled_theta[0, view.pair]
+    ring = {"symbol": "circle-open", "size": 12, "color": INK}
+    traces.append(trace(start[:, None], "markers", marker=ring))
+    for index, entry in calmest_last(entries):
+        line = {"color": entry.color, "width": 1.5 if entry.run.plan.batching.noisy else 2}
+        traces.append(moving(index, "path", "lines", line=line))
+        if len(entries) == 1 and not entry.run.plan.batching.noisy:
+            traces.append(
+                moving(0, "footprints", "markers", marker={"color": entry.color, "size": 5})
+            )
+        traces.append(moving(index, "position", "markers", marker=head(entry.color)))
+    note = (
+        "Other parameters held at least squares."
+        if view.problem.features > 1
+        else "★ least squares."
+    )
+    return view.panel("The landscape", labels, traces, note)

@@ -1,0 +1,111 @@
+// One Plotly chart, with its heading and its note.
+
+const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+
+class Panel {
+  constructor(parent, send, redraw) {
+    this.box = parent.appendChild(element("figure", "gd-panel"));
+    this.title = element("b", "");
+    this.unzoom = Object.assign(element("button", "", "Reset zoom"), { hidden: true });
+    this.log = Object.assign(element("input", ""), { type: "checkbox" });
+    this.logLabel = element("label", "", "log scale");
+    this.logLabel.prepend(this.log);
+    this.plot = element("div", "gd-plot");
+    this.plot.role = "img";
+    this.away = Object.assign(element("span", "gd-away", "off the chart"), { hidden: true });
+    this.note = element("figcaption", "gd-note");
+    const heading = element("div", "gd-heading");
+    heading.append(this.title, this.unzoom, this.logLabel);
+    this.box.append(heading, this.plot, this.away, this.note);
+    this.zooms = 0;
+
+    this.log.onchange = () => {
+      redraw();
+      send({ log: this.log.checked });
+    };
+    this.unzoom.onclick = () => {
+      this.zooms++;
+      redraw();
+    };
+    this.plot.addEventListener("click", (event) => {
+      const start = this.clickable && this.pointAt(event);
+      if (start) send({ start });
+    });
+  }
+
+  draw(figure, frame, options) {
+    this.figure = figure;
+    this.clickable = figure.name === "landscape" && Boolean(options.clickable);
+    this.box.dataset.panel = figure.name;
+    this.box.classList.toggle("gd-clickable", this.clickable);
+    this.title.textContent = this.plot.ariaLabel = figure.title;
+    this.note.textContent = `${figure.note} ${this.clickable ? "Click to move the start ○." : ""}`;
+    this.logLabel.hidden = !figure.logAxis;
+
+    const { color, fontFamily, fontSize } = getComputedStyle(this.box);
+    const size = 0.82 * parseFloat(fontSize);
+    const inked = (key, value) => (key === "color" && value === "var(--ink)" ? color : value);
+    const { data, layout, logAxis } = JSON.parse(JSON.stringify(figure), inked);
+    if (logAxis && this.log.checked) layout.yaxis = logAxis;
+    this.home = structuredClone(layout);
+    const revision = `${options.view} ${this.zooms} ${this.log.checked}`;
+    if (revision !== this.revision) this.unzoom.hidden = true;
+    Object.assign(layout, {
+      uirevision: (this.revision = revision),
+      font: { color, family: fontFamily, size },
+      margin: layout.scene ? { l: 0, r: 0, t: 0, b: 0 } : { l: 4.4 * size, r: 8, t: 4, b: 3.3 * size },
+      width: this.plot.clientWidth,
+      height: this.plot.clientHeight,
+    });
+    // On a touch screen, a drag must scroll the page.
+    if (!layout.scene && matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
+    this.moving = data.flatMap((trace, index) => (trace.meta ? [index] : []));
+    this.shapesAt(frame).forEach((shape, i) => Object.assign(data[this.moving[i]], shape));
+
+    const fresh = !this.plot.on;
+    Plotly.react(this.plot, data, layout, { displayModeBar: false, doubleClick: false, showTips: false });
+    if (fresh && !layout.scene) this.plot.on("plotly_relayout", () => (this.unzoom.hidden = false));
+  }
+
+  move(frame) {
+    // A newer frame may interrupt this one, which Plotly reports as a rejection.
+    Plotly.animate(this.plot, { data: this.shapesAt(frame), traces: this.moving }, AT_ONCE).catch(() => {});
+  }
+
+  shapesAt(frame) {
+    let away = false;
+    const shapes = this.moving.map((index) => {
+      const { meta, mode } = this.figure.data[index];
+      const shape = SHOWS[meta.shows](frame.moments[meta.run], frame.scene);
+      const [across, up] = [this.home.xaxis, this.home.yaxis].map(outside);
+      if (meta.shows === "position") away ||= across(shape.x[0]) > 0.5 || up(shape.y[0]) > 0.5;
+      if (meta.shows === "cost") away ||= up(shape.y[0]) > 0;
+      if (meta.shows === "line") away ||= shape.y.every((y) => up(y) > 2);
+      // SVG cannot place a marker that a diverging run has thrown this far.
+      if (mode === "markers") shape.y = shape.y.map((y, i) => (up(y) + across(shape.x[i]) < 1e4 ? y : null));
+      return shape;
+    });
+    this.away.hidden = !away;
+    return shapes;
+  }
+
+  pointAt({ clientX, clientY }) {
+    const area = this.plot.querySelector(".nsewdrag").getBoundingClientRect();
+    const shares = [(clientX - area.left) / area.width, (area.bottom - clientY) / area.height];
+    if (shares.some((share) => share < 0 || share > 1)) return null;
+    return [this.plot.layout.xaxis, this.plot.layout.yaxis].map(({ range: [low, high] }, i) => {
+      const digits = 3 + Math.max(0, Math.round(Math.log10(Math.abs(high) / (high - low))));
+      return Number((low + shares[i] * (high - low)).toPrecision(Math.min(digits, 17)));
+    });
+  }
+
+  remove() {
+    Plotly.purge(this.plot);
+    this.box.remove();
+  }
+}
+
+// How many axis lengths a value lies beyond the axis. A log axis holds every value.
+function outside({ range: [low, high], type }) {
+  return (value) => (type === "log" ? 0 : Math.max(0, low - value, value - high) / (high - low));
+}

@@ -1,0 +1,148 @@
+// Joins the panels, the playback and the rate bar, and talks to the server if there is one.
+
+class Player {
+  panels = [];
+  options = {};
+  waiting = [];
+
+  constructor(parent) {
+    this.root = parent.appendChild(element("div", "gd-player"));
+    this.root.innerHTML = ASSETS.html;
+    this.part = (name) => this.root.querySelector(`.gd-${name}`);
+    this.playback = new Playback(this.root, () => this.move(), () => this.reportStep());
+    this.rateBar = new RateBar(this.part("rate"), this.send);
+    this.observer = new ResizeObserver(() => this.size() !== this.drawnSize && this.draw());
+    this.observer.observe(this.part("panels"));
+  }
+
+  update(options) {
+    const before = this.options;
+    this.options = options;
+    if (options.heard === this.inFlight) this.sendNext();
+    const changed = !options.id || options.id !== before.id;
+    if (changed) this.load(options.scene, !this.scene || options.take !== before.take);
+    if (this.scene.runs) {
+      const seek = options.seek && options.seek.id !== before.seek?.id;
+      if (seek) this.playback.set(lastAt(this.scene.runs[0].steps, options.seek.step), false);
+      else if (options.follow && (!before.follow || changed)) {
+        this.playback.set(Math.ceil(this.playback.position), false);
+        this.reportStep();
+      }
+      this.rateBar.update(options.rate, !this.inFlight);
+    }
+    if (changed || this.look() !== this.drawnLook || options.log !== before.log) this.draw(options.log !== before.log);
+    else this.move();
+  }
+
+  load(scene, fromTheTop) {
+    const { playback, root } = this;
+    this.part("timeline").hidden = !scene.runs;
+    root.classList.toggle("gd-still", !scene.runs);
+    if (!scene.runs) return (this.scene = scene);
+
+    const time = this.scene?.runs && playback.position < playback.last ? this.time() : Infinity;
+    const runs = scene.runs.map(unpackRun);
+    this.scene = { ...scene, runs, points: unpackPoints(scene.points) };
+    this.times = [...new Set(runs.flatMap((run) => [...run.clock]))].sort((a, b) => a - b);
+    playback.last = this.times.length - 1;
+    const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    // While the rate is dragged, the whole run is the answer.
+    if (this.rateBar.held && !this.options.follow) playback.set(playback.last, false);
+    else if (fromTheTop && still) playback.set(playback.last, false);
+    else if (fromTheTop) playback.play(0);
+    else if (playback.playing) playback.play(lastAt(this.times, time));
+    else playback.set(lastAt(this.times, time), false);
+
+    Object.assign(root, { tabIndex: 0, role: "group", ariaLabel: "Player. Space plays, and the arrow keys step." });
+    root.classList.toggle("gd-race", runs.length > 1);
+    root.style.setProperty("--accent", runs.length > 1 ? "#66728a" : runs[0].color);
+    this.part("ghosts").replaceChildren(
+      ...scene.ghosts.map(({ label, color }, forget) => {
+        const button = element("button", "", `${label} ✕`);
+        button.style.setProperty("--swatch", color);
+        return Object.assign(button, { title: "Remove this kept run", onclick: () => this.send({ forget }) });
+      }),
+    );
+  }
+
+  time() {
+    const { position } = this.playback;
+    const [from, to] = [Math.floor(position), Math.ceil(position)].map((i) => this.times[i]);
+    return from + (position % 1) * (to - from);
+  }
+
+  frame() {
+    const { scene } = this;
+    if (!scene.runs) return null;
+    const moments = scene.runs.map((run) => momentOf(run, this.time()));
+    writeReadout(this.part("readout"), moments, scene);
+    return { scene, moments };
+  }
+
+  size = () => `${this.root.clientWidth} ${this.panels[0]?.plot.clientHeight}`;
+  look = () => ["color", "fontSize"].map((name) => getComputedStyle(this.root)[name]).join();
+
+  draw(setLog) {
+    if (!this.root.clientWidth) return;
+    const figures = this.scene.panels;
+    while (this.panels.length < figures.length) {
+      this.panels.push(new Panel(this.part("panels"), this.send, () => this.draw()));
+      setLog = true;
+    }
+    const frame = this.frame();
+    this.panels.forEach((panel, i) => {
+      if (setLog) panel.log.checked = Boolean(this.options.log);
+      panel.draw(figures[i], frame, this.options);
+    });
+    [this.drawnSize, this.drawnLook] = [this.size(), this.look()];
+    this.root.dispatchEvent(new CustomEvent("gd-drawn", { bubbles: true, detail: this.options }));
+  }
+
+  move() {
+    const frame = this.frame();
+    if (frame) this.panels.forEach((panel) => panel.move(frame));
+  }
+
+  reportStep() {
+    if (!this.options.follow) return;
+    const [run] = this.scene.runs;
+    this.send({ step: run.steps[lastAt(run.clock, this.time())] });
+  }
+
+  // One request is in flight at a time, and a newer value replaces a waiting one of its kind.
+  send = (message) => {
+    if (!this.options.post) return;
+    const [kind] = Object.keys(message);
+    this.waiting = [...this.waiting.filter((other) => !(kind in other)), message];
+    if (!this.inFlight) this.sendNext();
+  };
+
+  sendNext() {
+    clearTimeout(this.patience);
+    const message = this.waiting.shift();
+    this.inFlight = message && String(Math.random());
+    if (!message) return;
+    this.options.post({ ...message, id: this.inFlight });
+    this.patience = setTimeout(() => this.sendNext(), 5000); // A dropped connection never answers.
+  }
+
+  remove() {
+    this.playback.set(0, false);
+    clearTimeout(this.patience);
+    this.observer.disconnect();
+    this.panels.forEach((panel) => panel.remove());
+    this.root.remove();
+  }
+}
+
+document.head.append(element("style", "", ASSETS.css));
+
+// Shows a scene in `parent`, reusing the player that is there. Returns a function that removes it.
+export function show(parent, options) {
+  parent.player ??= new Player(parent);
+  parent.player.update(options);
+  return () => {
+    parent.player?.remove();
+    delete parent.player;
+  };
+}

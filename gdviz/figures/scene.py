@@ -1,0 +1,97 @@
+"""Everything that the player needs: three panels, and each run's frames."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from gdviz.core.arrays import Ints
+from gdviz.core.run import Run
+from gdviz.figures.cost_curve import band, cost_panel
+from gdviz.figures.fit import drawn_rows, fit_panel, points_for_player, x_stretch
+from gdviz.figures.labels import Labels
+from gdviz.figures.landscape import View, landscape_panel
+from gdviz.figures.style import GHOST_DASHES, OTHER_COLORS, Json, pack, trace
+from gdviz.figures.timeline import CLOCKS, MOST_FRAMES, Entry, Ghost, kept_steps, on_clock
+
+
+def build_scene(
+    entries: Sequence[Entry],
+    labels: Labels,
+    pair: Sequence[int] = (0, 1),
+    clock: str = "updates",
+    ghosts: Sequence[Ghost] = (),
+    reseeded: Iterable[Run] | None = None,
+) -> Json:
+    """The runs must share their data and scaling. `reseeded` repeats the first with other seeds."""
+    first = entries[0].run
+    problem, single = first.problem, len(entries) == 1
+    view = View.around(problem, pair, first.scaled_theta[0])
+    rows = drawn_rows(problem, len(entries))
+    frames = [kept_steps(entry.run.steps, MOST_FRAMES if single else 500) for entry in entries]
+    per_epoch = [entry.run.plan.batching.steps_per_epoch for entry in entries]
+    log_clock = clock != "updates" and max(per_epoch) > 10 * min(per_epoch)
+
+    lines = [
+        {"color": color, "dash": dash, "width": 1.5}
+        for color, dash in zip(OTHER_COLORS, GHOST_DASHES, strict=False)
+    ]
+    kept = [
+        (ghost, problem.scaling.to_scaled_units(ghost.theta.T), line)
+        for ghost, line in zip(ghosts, lines, strict=False)
+    ]
+    fit = fit_panel(entries, labels, rows, [(ghost.theta[-1], line) for ghost, _, line in kept])
+    cost = cost_panel(
+        entries, clock, [(g.steps, problem.cost(path), line) for g, path, line in kept], log_clock
+    )
+    landscape = landscape_panel(entries, labels, view, [(path, line) for _, path, line in kept])
+    if reseeded:
+        _add_spread(cost, landscape, entries[0], reseeded, view, clock)
+
+    return {
+        "panels": [fit, cost, landscape],
+        "runs": [_track(*each, view, clock) for each in zip(entries, frames, strict=True)],
+        "points": points_for_player(entries[0], rows, frames[0] if single else None),
+        "equation": {"y": labels.y_name, "terms": labels.terms, "factors": labels.factors},
+        "stretch": x_stretch(labels),
+        "clock": CLOCKS[clock],
+        "minimum": problem.minimum,
+        "ghosts": [{"label": ghost.label, "color": line["color"]} for ghost, _, line in kept],
+    }
+
+
+def _track(entry: Entry, steps: Ints, view: View, clock: str) -> Json:
+    run = entry.run
+    problem = run.problem
+    # Far from zero, intercept and slope nearly cancel, and single precision would show.
+    precise = bool((np.abs(problem.means) > 1000 * problem.spreads).any())
+    track = {
+        "label": entry.label,
+        "color": entry.color,
+        "stepsPerEpoch": run.plan.batching.steps_per_epoch,
+        "theta": [pack(column, precise) for column in run.theta[steps].T],
+        "cost": pack(run.cost[steps]),
+    }
+    # What the player can take from the rest is left out.
+    if len(steps) <= run.steps:
+        track["steps"] = pack(steps)
+    if clock != "updates":
+        track["clock"] = pack(on_clock(run, steps, clock), precise=True)
+    if problem.scale != "none" or view.pair != [0, 1]:
+        track["path"] = [pack(run.scaled_theta[steps, j]) for j in view.pair]
+    return track
+
+
+def _add_spread(
+    cost: Json, landscape: Json, entry: Entry, runs: Iterable[Run], view: View, clock: str
+) -> None:
+    steps = kept_steps(entry.run.steps, 200)
+    # Only a little of each run is kept. One that overflowed stays at its last cost.
+    costs, ends = zip(
+        *((run.cost.take(steps, mode="clip"), run.scaled_theta[-1, view.pair]) for run in runs),
+        strict=True,
+    )
+    cost["data"].insert(0, band(on_clock(entry.run, steps, clock), np.array(costs), entry.color))
+    cost["note"] = f"Band: the middle 80% of {len(costs)} seeds."
+    marker = {"color": entry.color, "size": 5, "opacity": 0.6}
+    landscape["data"].append(trace(np.clip(ends, -1e25, 1e25).T, "markers", marker=marker))
+    landscape["note"] = f"Dots: where each seed ends. {landscape['note']}"

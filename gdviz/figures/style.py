@@ -1,0 +1,91 @@
+"""The colours and the few building blocks that every panel shares."""
+
+import base64
+import html
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Json = dict[str, Any]
+
+# After Okabe and Ito's colour-blind-safe palette, at a lightness that suits light and dark.
+VARIANT_COLORS = {"batch": "#2380d4", "stochastic": "#dd6410", "mini-batch": "#0a9f78"}
+OTHER_COLORS = ["#7c5cd6", "#c99700", "#d0679d", "#3aa8c1", "#9a6a44", "#7f9b1e"]
+INK = "var(--ink)"  # The player puts the page's text colour here.
+BEST_LINE = {"color": INK, "width": 1.5, "dash": "dash"}
+GHOST_DASHES = ["solid", "dot", "dashdot", "longdash"]
+
+
+def grey(opacity: float) -> str:
+    return f"rgba(122,132,150,{opacity})"
+
+
+def pack(values: ArrayLike, precise: bool = False) -> Json:
+    """An array in Plotly's compact form. Single precision serves unless the digits matter."""
+    array = np.asarray(values)
+    if array.dtype.kind in "iu":
+        dtype = "u1" if array.max(initial=0) < 2**8 else "u2" if array.max() < 2**16 else "f8"
+    else:
+        size = np.abs(array).max(initial=0)
+        fits = array.size and 1e-25 < size < 1e30 and size <= 1e3 * np.ptp(array)
+        dtype = "f4" if fits and not precise else "f8"
+    packed = {
+        "dtype": dtype,
+        "bdata": base64.b64encode(array.astype("<" + dtype).tobytes()).decode(),
+    }
+    return packed | ({"shape": f"{array.shape[0]},{array.shape[1]}"} if array.ndim == 2 else {})
+
+
+def plain(text: str, longest: int = 40) -> str:
+    """Text that Plotly will not read as HTML or TeX."""
+    short = text if len(text) <= longest else text[: longest - 1] + "…"
+    return html.escape(short, quote=False).replace("$", "&#36;")
+
+
+def axis(title: str, limits: ArrayLike | None = None, **more: Any) -> Json:
+    return {
+        "title": {"text": plain(title), "standoff": 6},
+        "gridcolor": grey(0.16),
+        "zeroline": False,
+        "exponentformat": "SI",
+        "nticks": 6,
+        **({} if limits is None else {"range": np.asarray(limits, dtype=float).tolist()}),
+        **more,
+    }
+
+
+def padded(values: ArrayLike, share: float = 0.06) -> list[float]:
+    low, high = float(np.min(values)), float(np.max(values))
+    room = share * (high - low) or 0.1 * abs(high) or 1.0
+    return [low - room, high + room]
+
+
+def trace(points: Iterable[ArrayLike], mode: str, **more: Any) -> Json:
+    """`points` is the x values, then the y values."""
+    x, y = points
+    return {
+        "type": "scatter",
+        "x": pack(x),
+        "y": pack(y),
+        "mode": mode,
+        "hoverinfo": "skip",
+        **more,
+    }
+
+
+def moving(run: int, shows: str, mode: str, **more: Any) -> Json:
+    """A trace that the player fills at each frame. `shows` names a function in frames.js."""
+    meta = {"run": run, "shows": shows}
+    return {"type": "scatter", "meta": meta, "mode": mode, "hoverinfo": "skip", **more}
+
+
+def head(color: str) -> Json:
+    return {"color": color, "size": 11, "line": {"color": "white", "width": 1.5}}
+
+
+def panel(name: str, title: str, data: list[Json], note: str = "", **layout: Any) -> Json:
+    clear = "rgba(0,0,0,0)"
+    layout = {"showlegend": False, "paper_bgcolor": clear, "plot_bgcolor": clear, **layout}
+    return {"name": name, "title": title, "note": note, "data": data, "layout": layout}

@@ -1,0 +1,81 @@
+"""Final cost against learning rate."""
+
+import numpy as np
+
+from gdviz.core.arrays import Floats
+from gdviz.figures.labels import number
+from gdviz.figures.style import BEST_LINE, Json, axis, padded, panel, trace
+from gdviz.figures.timeline import Entry
+
+RED = "#d1495b"
+
+
+def sweep_panel(entry: Entry, rates: Floats, costs: Floats, steps: int) -> Json:
+    run = entry.run
+    minimum, limit = run.problem.minimum, run.stability_limit
+    top = 30 * max(run.cost[0], minimum, 1e-200)
+    floor = max(minimum, 1e-20 * top)
+    shown, blown = costs.clip(floor, top), costs > top
+    data = [
+        trace(
+            (rates, np.where(blown, top, shown)), "lines", line={"color": entry.color, "width": 2}
+        ),
+        trace(
+            (rates[~blown], shown[~blown]),
+            "markers",
+            marker={"color": entry.color, "size": 7},
+            hoverinfo="x+y",
+        ),
+        trace(
+            (rates[blown], shown[blown]),
+            "markers",
+            marker={"color": RED, "symbol": "triangle-up", "size": 10},
+        ),
+    ]
+    shapes: list[Json] = [
+        {
+            "type": "line",
+            "xref": "paper",
+            "x0": 0,
+            "x1": 1,
+            "y0": floor,
+            "y1": floor,
+            "line": BEST_LINE,
+        }
+    ]
+    if limit:
+        label = {
+            "text": f"limit {'≈ ' * run.plan.batching.noisy}{number(limit, 3)} ",
+            "textposition": "end",
+            "textangle": 0,
+            "xanchor": "right",
+            "yanchor": "top",
+        }
+        line = {"color": RED, "width": 1.5}
+        shapes.append(
+            {
+                "type": "line",
+                "yref": "paper",
+                "y0": 0,
+                "y1": 1,
+                "x0": limit,
+                "x1": limit,
+                "line": line,
+                "label": label,
+            }
+        )
+    return panel(
+        "sweep",
+        f"{entry.label}: the cost after {steps:,} steps",
+        data,
+        "Dashed: the minimum. Triangles: off the chart.",
+        xaxis=axis(
+            "learning rate",
+            padded(np.log10(rates), 0.03),
+            type="log",
+            dtick=1,
+            exponentformat="none",
+        ),
+        yaxis=axis("final cost", padded(np.log10([floor, top])), type="log"),
+        shapes=shapes,
+    )
