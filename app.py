@@ -1,0 +1,35 @@
+"""gdviz's navigation. Start it with `gdviz` or `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from gdviz.ui import shell
+from gdviz.ui.assets import routes
+
+PAGES = Path(__file__).parent / "pages"
+TITLES = {
+    "home": "The idea",
+    "batch": "Batch",
+    "stochastic": "Stochastic",
+    "mini-batch": "Mini-batch",
+    "compare": "Compare",
+    "data": "Your data",
+    "lessons": "Lessons",
+}
+
+
+def main() -> None:
+    pages = {
+        path: st.Page(
+            PAGES / f"{path.replace('-', '_')}.py",
+            title=title,
+            url_path=path,
+            default=path == "home",
+        )
+        for path, title in TITLES.items()
+    }
+    shell.run(st.navigation(list(pages.values()), position="top"), pages)
+
+
+app = st.App(main, routes=routes())

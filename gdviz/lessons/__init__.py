@@ -1,0 +1,1 @@
+"""Lesson files and their loader."""

@@ -1,0 +1,1 @@
+"""The Streamlit layer: settings, controls, the player's mount and the explanations."""

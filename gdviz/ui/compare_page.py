@@ -1,0 +1,185 @@
+"""The body of the compare page."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from gdviz.figures.labels import number
+from gdviz.figures.scene import build_scene
+from gdviz.figures.sweep import sweep_panel
+from gdviz.figures.timeline import CLOCKS, Entry, entries_for, on_clock
+from gdviz.ui import race
+from gdviz.ui.controls import WORDS, Controls, showing
+from gdviz.ui.player import fingerprint, show_figure, show_player
+from gdviz.ui.settings import MOST_RACERS, Settings
+from gdviz.ui.share import pin
+from gdviz.ui.shell import heading, show_notices
+from gdviz.ui.sidebar import show_sidebar
+from gdviz.ui.text import table
+from gdviz.ui.variant_page import hear
+from gdviz.ui.verdict import HEADLINES
+from gdviz.ui.visitor import Visitor, visitor
+
+NEAR = 0.01
+
+
+def show_comparison(title: str, sentence: str) -> None:
+    me = visitor()
+    study, settings = me.study, me.settings
+    with st.spinner("Racing…"):
+        field = race.racers(study, settings)
+        entries = entries_for([study.run(each) for each in field])
+    plans = [entry.run.plan for entry in entries]
+    if settings.steps and plans[0].steps < settings.steps:
+        me.notices.append(
+            f"{settings.steps:,} steps is too much work for one of the racers, "
+            f"so all take {plans[0].steps:,}."
+        )
+
+    def pinned() -> Settings:
+        batch = next((plan.batching.size for plan in plans if plan.variant == "mini-batch"), None)
+        rates = tuple(plan.learning_rate for plan in plans)
+        shared = pin(study, replace(settings, steps=plans[0].steps))
+        return replace(shared, lr=settings.lr, rates=rates, batch=settings.batch or batch)
+
+    with st.container(gap="xxsmall"):
+        heading(me, title, pinned)
+        with st.container(horizontal=True, vertical_alignment="center", key="clock-row"):
+            st.markdown(sentence, width="stretch")
+            Controls(settings, plans[0], partial(me.change, replay=True)).show("clock")
+        show_notices(me)
+        tabs = st.tabs(
+            ["Race", "Sweep the rate", "Many seeds"], key="comparison", on_change="rerun"
+        )
+        for tab, show in zip(tabs, (_race, _sweep, _seeds), strict=True):
+            if tab.open:
+                with tab:
+                    show(me, field, entries)
+    shown = next((plan for plan in plans if plan.variant == "mini-batch"), plans[0])
+    show_sidebar(
+        me, shown, partial(_race_controls, me, entries), any(plan.batching.noisy for plan in plans)
+    )
+
+
+def _play(me: Visitor, key: str, entries: list[Entry], **more: Any) -> None:
+    study, settings = me.study, me.settings
+    with st.spinner("Descending…"):
+        scene = build_scene(entries, study.labels, settings.axes, settings.clock, **more)
+    show_player(
+        key,
+        scene,
+        partial(hear, me),
+        take=fingerprint(me.take, settings.race),
+        view=fingerprint(study.key, settings.axes, settings.clock),
+        log=settings.log,
+        clickable=True,
+    )
+
+
+def _race(me: Visitor, field: list[Settings], entries: list[Entry]) -> None:
+    _play(me, "race player", entries)
+    arrivals = [entry.run.steps_to_within(NEAR) for entry in entries]
+    work = np.array(
+        [
+            [
+                np.inf if step is None else on_clock(entry.run, np.array([step]), clock)[0]
+                for clock in CLOCKS
+            ]
+            for entry, step in zip(entries, arrivals, strict=True)
+        ]
+    )
+    table(
+        "The work that each racer needed",
+        [
+            f"To first get within {NEAR:.0%} of the minimum cost",
+            *WORDS["clock"][2].values(),
+            "Rate",
+            "At the end",
+        ],
+        [
+            [
+                entry.label,
+                *(
+                    "not reached"
+                    if amount == np.inf
+                    else "★ " * int(amount == least) + number(amount, 3)
+                    for amount, least in zip(amounts, work.min(axis=0), strict=True)
+                ),
+                number(entry.run.learning_rate),
+                HEADLINES[entry.run.verdict],
+            ]
+            for entry, amounts in zip(entries, work, strict=True)
+        ],
+    )
+
+
+def _choose_racer(entries: list[Entry], among: list[int], purpose: str) -> int:
+    labels = [entry.label for entry in entries]
+    key = f"{purpose} {fingerprint(labels, among)}"
+    chosen = st.segmented_control(
+        "Racer",
+        among,
+        default=among[0],
+        required=True,
+        format_func=labels.__getitem__,
+        key=key,
+        label_visibility="collapsed",
+    )
+    return among[0] if chosen is None else chosen
+
+
+def _sweep(me: Visitor, field: list[Settings], entries: list[Entry]) -> None:
+    index = _choose_racer(entries, list(range(len(entries))), "sweep")
+    with st.spinner("Trying each rate…"):
+        rates, costs, steps = race.sweep(me.study, field[index])
+    show_figure("sweep", sweep_panel(entries[index], rates, costs, steps), (me.study.key, index))
+    if steps < entries[index].run.plan.steps:
+        st.caption(
+            f"A sweep is {len(rates)} runs, so each is cut to {steps:,} steps to keep it quick."
+        )
+
+
+def _seeds(me: Visitor, field: list[Settings], entries: list[Entry]) -> None:
+    plans = [entry.run.plan.batching for entry in entries]
+    random = [
+        i for i, batching in enumerate(plans) if batching.noisy and batching.sampling != "in-order"
+    ]
+    if not random:
+        st.write("None of these racers draws its rows at random, so every seed gives the same run.")
+        return
+    entry = entries[_choose_racer(entries, random, "seeds")]
+    _play(me, "seeds player", [entry], reseeded=race.reseeded(me.study, entry.run))
+
+
+def _race_controls(me: Visitor, entries: list[Entry], controls: Controls) -> None:
+    kind = me.settings.race
+    controls.show("race")
+    if kind == "optimizers":
+        titles = WORDS["optimizer"][2]
+        shown = showing(
+            "racers", list(me.settings.optimizers), lambda names: me.change(optimizers=tuple(names))
+        )
+        st.multiselect(
+            "Optimizers",
+            list(titles),
+            format_func=titles.__getitem__,
+            max_selections=MOST_RACERS,
+            **shown,
+        )
+    elif kind == "rates":
+        hint = ", ".join(f"{entry.run.learning_rate:g}" for entry in entries)
+        controls.numbers("rates", "Learning rates", hint, me.notices.append)
+    elif kind == "batches":
+        controls.numbers("batches", "Batch sizes", "1, 8, 32", me.notices.append)
+    mini = kind == "variants" or (kind != "batches" and me.settings.variant == "mini-batch")
+    controls.show(
+        *["variant"] * (kind in ("optimizers", "rates")),
+        *["lr"] * (kind != "rates"),
+        "steps",
+        *["batch"] * mini,
+        "scale",
+        *["optimizer"] * (kind != "optimizers"),
+    )

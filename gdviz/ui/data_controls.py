@@ -1,0 +1,83 @@
+"""Choosing the data and its columns."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from gdviz.data.examples import EXAMPLES
+from gdviz.data.limits import MOST_FEATURES
+from gdviz.ui.controls import Controls, showing
+from gdviz.ui.library import library
+from gdviz.ui.links import read_query, split_query
+from gdviz.ui.player import fingerprint
+from gdviz.ui.settings import DATA_SETTINGS, DEFAULTS
+from gdviz.ui.sources import PRIVATE
+from gdviz.ui.text import literal
+from gdviz.ui.visitor import Visitor
+
+
+def choose_data(me: Visitor, controls: Controls) -> None:
+    own = {slot: f"Yours: {upload.title}" for slot in PRIVATE if (upload := me.upload(slot))}
+    titles = own | {name: name for name in library().files}
+    titles |= {name: example.title for name, example in EXAMPLES.items()}
+    shown = showing(
+        f"data {fingerprint(titles)}", me.settings.data, lambda data: me.change(data=data)
+    )
+    st.selectbox("Data", list(titles), format_func=titles.__getitem__, filter_mode=None, **shown)
+    if teaches := me.study.source.teaches:
+        st.caption(teaches)
+    if me.settings.data == "generated":
+        for pair in [("slope", "intercept"), ("noise", "rows")]:
+            for column, name in zip(st.columns(2), pair, strict=True):
+                with column:
+                    controls.show(name)
+
+
+def offer_presets(me: Visitor) -> None:
+    def apply(query: str) -> None:
+        kept = {name: getattr(me.settings, name) for name in (*DATA_SETTINGS, "variant", "present")}
+        me.adopt(read_query(split_query(query), replace(DEFAULTS, **kept))[0])
+        me.take += 1
+        me.going_to = me.settings.variant
+
+    if presets := me.study.source.presets:
+        with st.container(horizontal=True):
+            for label, query in presets.items():
+                st.button(label, on_click=apply, args=(query,))
+
+
+def choose_columns(me: Visitor) -> None:
+    """x and y, side by side. Picking one as the other swaps them."""
+    table, dataset = me.study.source.table, me.study.dataset
+    (x, *more), y = dataset.x_names, dataset.y_name
+
+    def choose(new_x: str, new_y: str) -> None:
+        me.change(x=(new_x, *(name for name in more if name not in (new_x, new_y))), y=new_y)
+
+    left, right = st.columns(2)
+    key = fingerprint(me.study.source.key)
+    left.selectbox(
+        "x",
+        table.names_of("number", "date"),
+        **showing(f"x {key}", x, lambda new: choose(new, x if new == y else y)),
+    )
+    right.selectbox(
+        "y",
+        table.names_of("number"),
+        **showing(f"y {key}", y, lambda new: choose(y if new == x else x, new)),
+    )
+    if others := [name for name in table.names_of("number", "date") if name not in (x, y)]:
+        st.multiselect(
+            "More features",
+            others,
+            max_selections=MOST_FEATURES - 1,
+            placeholder="None",
+            **showing(f"more {key}", more, lambda names: me.change(x=(x, *names), y=y)),
+        )
+
+
+def count_rows(me: Visitor) -> None:
+    dataset = me.study.dataset
+    left_out = sum(map(len, dataset.left_out.values()))
+    label = f"{len(dataset.y):,} rows used" + f", {left_out:,} left out" * bool(left_out)
+    st.page_link(me.pages["data"], label=literal(label), icon=":material/table:")

@@ -1,0 +1,86 @@
+"""The tabs under the player. Each is computed only while it is open."""
+
+import math
+from collections.abc import Callable
+
+import streamlit as st
+
+from gdviz.core.cost import COSTS
+from gdviz.core.run import Run
+from gdviz.exports.script import DATA_FILE, needs_data_file, numpy_script
+from gdviz.exports.tables import data_csv, steps_csv
+from gdviz.figures.animation import Animation
+from gdviz.figures.labels import number
+from gdviz.figures.landscape import View
+from gdviz.figures.style import Json
+from gdviz.figures.surface import surface_panel
+from gdviz.figures.timeline import entries_for
+from gdviz.ui.by_hand import show_step
+from gdviz.ui.player import show_figure
+from gdviz.ui.study import Study
+from gdviz.ui.text import table
+
+BY_HAND = "This step, by hand"
+
+
+def show_details(study: Study, run: Run, axes: tuple[int, ...], scene: Json) -> None:
+    def surface() -> None:
+        view = View.around(run.problem, axes, run.scaled_theta[0])
+        show_figure("surface", surface_panel(entries_for([run])[0], study.labels, view), study.key)
+
+    tabs: dict[str, Callable[[], None]] = {
+        "Coefficients": lambda: show_coefficients(study, run),
+        BY_HAND: lambda: show_step(study, run, axes),
+        "3-D surface": surface,
+        "Code and downloads": lambda: _show_exports(study, run, scene),
+    }
+    for tab, show in zip(
+        st.tabs(list(tabs), key="tab", on_change="rerun"), tabs.values(), strict=True
+    ):
+        if tab.open:
+            with tab:
+                show()
+
+
+def show_coefficients(study: Study, run: Run) -> None:
+    labels, problem = study.labels, run.problem
+    rows = [
+        [labels.parameter(j, stated=True), number(here * factor, 6), number(best * factor, 6)]
+        for j, (here, best, factor) in enumerate(
+            zip(run.theta[-1], run.optimum, labels.factors, strict=True)
+        )
+    ]
+    costs = [float(run.cost[-1]), problem.minimum]
+    errors = [cost / COSTS[problem.convention] for cost in costs]
+    variance = float(study.dataset.y.var())
+    rows += [
+        ["cost", *(number(cost, 6) for cost in costs)],
+        ["RMSE", *(number(math.sqrt(error), 6) for error in errors)],
+        [
+            "R²",
+            *(
+                number(1 - error / variance) if variance else "none: y is constant"
+                for error in errors
+            ),
+        ],
+    ]
+    table(
+        "Coefficients", ["In the data's units", f"After step {run.steps:,}", "Least squares"], rows
+    )
+
+
+def _show_exports(study: Study, run: Run, scene: Json) -> None:
+    x, y = study.dataset.x, study.dataset.y
+    script, variant = numpy_script(run, x, y), run.plan.variant
+    animation = Animation(scene, f"{variant.capitalize()} gradient descent")
+    files: list[tuple[str, str, Callable[[], str | bytes]]] = [
+        ("Every step (CSV)", f"gdviz-{variant}.csv", lambda: steps_csv(run, study.labels.x_names)),
+        ("The animation (offline HTML)", f"gdviz-{variant}.html", animation.to_html),
+        ("This script (Python)", f"gdviz-{variant}.py", lambda: script),
+    ]
+    if needs_data_file(run):
+        files.append(("The script's data (CSV)", DATA_FILE, lambda: data_csv(x, y)))
+    with st.container(horizontal=True):
+        for label, name, make in files:
+            st.download_button(label, make, name, on_click="ignore", icon=":material/download:")
+    st.code(script)

@@ -1,0 +1,101 @@
+"""The kinds of value that a setting can take: how each is checked, read and written."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+
+class Kind(Protocol):
+    @property
+    def wanted(self) -> str: ...
+    def allows(self, value: Any) -> bool: ...
+    def read(self, text: str) -> Any: ...
+    def write(self, value: Any) -> str: ...
+
+
+@dataclass(frozen=True)
+class Number:
+    low: float
+    high: float
+    whole: bool = False
+    unset: str | None = None  # The word for None, where None is allowed.
+
+    @property
+    def wanted(self) -> str:
+        style = ",.0f" if self.whole else "g"
+        return f"a {'whole ' * self.whole}number from {self.low:{style}} to {self.high:{style}}"
+
+    def allows(self, value: Any) -> bool:
+        if value is None:
+            return self.unset is not None
+        return (
+            isinstance(value, int if self.whole else int | float) and self.low <= value <= self.high
+        )
+
+    def read(self, text: str) -> float | None:
+        if text == self.unset:
+            return None
+        value = float(text)
+        return int(value) if self.whole and value.is_integer() else value
+
+    def write(self, value: float | None) -> str:
+        return str(self.unset if value is None else value).removesuffix(".0").replace("e+", "e")
+
+
+@dataclass(frozen=True)
+class Text:
+    choices: Collection[str] = ()  # Empty allows any short text.
+
+    @property
+    def wanted(self) -> str:
+        return f"one of {', '.join(self.choices)}" if self.choices else "at most 300 characters"
+
+    def allows(self, value: Any) -> bool:
+        return isinstance(value, str) and (
+            value in self.choices if self.choices else len(value) <= 300
+        )
+
+    def read(self, text: str) -> str:
+        return text
+
+    def write(self, value: str) -> str:
+        return value
+
+
+class Flag:
+    wanted = "0 or 1"
+
+    def allows(self, value: Any) -> bool:
+        return isinstance(value, bool)
+
+    def read(self, text: str) -> bool | None:
+        return {"0": False, "1": True, "false": False, "true": True}.get(text.lower())
+
+    def write(self, value: bool) -> str:
+        return str(int(value))
+
+
+@dataclass(frozen=True)
+class Several:
+    """Values separated by commas. A comma inside a value is written %2C."""
+
+    each: Kind
+    most: int
+
+    @property
+    def wanted(self) -> str:
+        return f"at most {self.most} values, each {self.each.wanted}"
+
+    def allows(self, value: Any) -> bool:
+        return (
+            isinstance(value, tuple)
+            and len(value) <= self.most
+            and all(map(self.each.allows, value))
+        )
+
+    def read(self, text: str) -> tuple[Any, ...]:
+        parts = [part.strip().replace("%2C", ",").replace("%25", "%") for part in text.split(",")]
+        return tuple(self.each.read(part) for part in parts if part)
+
+    def write(self, value: tuple[Any, ...]) -> str:
+        return ",".join(self.each.write(v).replace("%", "%25").replace(",", "%2C") for v in value)

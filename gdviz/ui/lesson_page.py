@@ -1,0 +1,163 @@
+"""The body of the lessons page: predict, watch, understand, try."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from gdviz.core.checks import InputError
+from gdviz.figures.scene import build_scene
+from gdviz.figures.style import Json
+from gdviz.figures.timeline import entries_for
+from gdviz.lessons.lesson import Challenge, Lesson
+from gdviz.ui.controls import Controls, showing
+from gdviz.ui.library import library
+from gdviz.ui.links import read_query, split_query
+from gdviz.ui.player import fingerprint, rate_bar, show_player
+from gdviz.ui.settings import Settings
+from gdviz.ui.shell import heading, show_notices
+from gdviz.ui.text import literal, without_images
+from gdviz.ui.verdict import show_verdict
+from gdviz.ui.visitor import Visitor, visitor
+
+
+def settings_of(query: str) -> Settings:
+    return read_query(split_query(query))[0]
+
+
+def show_lessons() -> None:
+    me, lessons = visitor(), library().lessons
+    names = list(lessons)
+    if me.settings.lesson not in ("", *names):
+        me.notices.append(f"There is no lesson “{me.settings.lesson}” here, so this is the first.")
+        me.change(lesson="")
+    name = me.settings.lesson or names[0]
+    lesson, place = lessons[name], names.index(name)
+    heading(
+        me,
+        f"Lesson {place + 1}: {literal(lesson.title)}",
+        lambda: replace(me.settings, lesson=name),
+    )
+    me.notices += library().broken
+    show_notices(me)
+    if not me.settings.present:
+        titles = {
+            key: f"{i}. {literal(lessons[key].title)}" for i, key in enumerate(names, start=1)
+        }
+        shown = showing("lesson", name, lambda key: me.change(lesson=key))
+        st.sidebar.radio("Lessons", names, format_func=titles.__getitem__, **shown)
+
+    guesses = st.session_state.setdefault("guesses", {})
+    st.markdown(without_images(lesson.question))
+    if name not in guesses:
+        st.caption("Make a prediction. Then the real descent shows the answer.")
+        for index, choice in enumerate(lesson.choices):
+            st.button(
+                literal(choice),
+                key=f"choice {index}",
+                on_click=guesses.update,
+                args=({name: choice},),
+            )
+        return
+
+    parts = ["The answer", *["Challenge"] * bool(lesson.challenge)]
+    answer, *rest = st.tabs(parts, key=f"lesson part {name}", on_change="rerun")
+    if lesson.challenge and rest[0].open:
+        with rest[0]:
+            _challenge(name, lesson.challenge)
+    else:
+        with answer:
+            _reveal(me, name, lesson, guesses[name])
+    with st.container(horizontal=True):
+        if place + 1 < len(names):
+            st.button(
+                "Next lesson", type="primary", on_click=lambda: me.change(lesson=names[place + 1])
+            )
+        st.button("Ask again", on_click=guesses.pop, args=(name, None))
+
+
+def _reveal(me: Visitor, name: str, lesson: Lesson, guess: str) -> None:
+    field = {run.label: settings_of(run.settings) for run in lesson.runs}
+    shown = list(field)
+    if len({library().study(settings).key for settings in field.values()}) > 1:
+        # Runs with different data, scaling or cost have no landscape in common.
+        choice = st.segmented_control(
+            "Show",
+            shown,
+            default=shown[0],
+            required=True,
+            format_func=literal,
+            key=f"shown {name}",
+            label_visibility="collapsed",
+        )
+        shown = [choice or shown[0]]
+    first = field[shown[0]]
+    study = library().study(first)
+    runs = [study.run(field[label]) for label in shown]
+    entries = [
+        replace(entry, label=label) for entry, label in zip(entries_for(runs), shown, strict=True)
+    ]
+    scene = build_scene(entries, study.labels, first.axes, first.clock)
+    take = fingerprint(name, shown)
+    show_player("lesson player", scene, take=take, view=take, log=first.log)
+
+    outcome = (
+        "You predicted it"
+        if guess == lesson.answer
+        else f"You said “{literal(guess)}”, but the answer is"
+    )
+    st.markdown(f"**{outcome}: {literal(lesson.answer)}.** {without_images(lesson.explanation)}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("Play with these settings:", width="content")
+        for label, settings in field.items():
+            st.button(
+                literal(label), key=f"free {label}", on_click=_play_freely, args=(me, settings)
+            )
+
+
+def _play_freely(me: Visitor, settings: Settings) -> None:
+    me.adopt(replace(settings, present=me.settings.present, lesson=me.settings.lesson))
+    me.going_to = settings.variant
+
+
+def is_met(challenge: Challenge, settings: Settings) -> bool:
+    step = library().study(settings).run(settings).diagnosis.converged_at
+    return step is not None and step <= challenge.within
+
+
+@st.fragment
+def _challenge(name: str, challenge: Challenge) -> None:
+    attempts: dict[str, Settings] = st.session_state.setdefault("attempts", {})
+    settings = attempts.setdefault(name, settings_of(challenge.settings))
+    study = library().study(settings)
+    run = study.run(settings)
+
+    def change(**changes: Any) -> None:
+        with suppress(InputError):  # A rate out of all range leaves the attempt as it was.
+            attempts[name] = attempts[name].changed(**changes)
+
+    def hear(message: Json) -> None:
+        if isinstance(rate := message.get("rate"), int | float):
+            change(lr=float(rate))
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.markdown(f"**{without_images(challenge.task.strip())}**", width="stretch")
+        with st.container(horizontal=True, width=230 * len(challenge.controls) or "content"):
+            Controls(settings, run.plan, change, "challenge ").show(*challenge.controls)
+    scene = build_scene(entries_for([run]), study.labels, settings.axes)
+    rate = rate_bar(study, settings, run) | {"bare": True}
+    show_player("challenge player", scene, hear, take=name, view=fingerprint(study.key), rate=rate)
+    show_verdict(run, study.labels)
+    if is_met(challenge, settings):
+        st.success(f"Solved: it converged by step {challenge.within:,}.")
+    else:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(
+                f"Not yet: the goal is to converge by step {challenge.within:,}.", width="content"
+            )
+            st.button(
+                "Show a solution",
+                on_click=attempts.update,
+                args=({name: settings_of(challenge.solution)},),
+            )

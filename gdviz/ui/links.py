@@ -1,0 +1,48 @@
+"""Settings as the query of a link."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from urllib.parse import parse_qsl, urlencode
+
+from gdviz.ui.settings import DEFAULTS, KINDS, Settings
+
+FORMAT = "1"
+
+
+def read_query(query: Mapping[str, str], base: Settings = DEFAULTS) -> tuple[Settings, list[str]]:
+    """The settings, and a notice for each value that had to be passed over."""
+    values, notices = {}, []
+    if query.get("v", FORMAT) != FORMAT:
+        notices.append("This link comes from another version of gdviz, so some of it may be lost.")
+    for name in (name for name in KINDS if name in query):
+        kind, text = KINDS[name], query[name]
+        try:
+            value = kind.read(text)
+        except ValueError:
+            value = text
+        if kind.allows(value):
+            values[name] = value
+        else:
+            shown = text if len(text) <= 30 else text[:30] + "…"
+            notices.append(f"The setting {name}={shown} was passed over: it must be {kind.wanted}.")
+    return replace(base, **values), notices
+
+
+def split_query(text: str) -> dict[str, str]:
+    """The values in a query. A later one replaces an earlier one."""
+    return dict(parse_qsl(text, keep_blank_values=True))
+
+
+def short_query(settings: Settings) -> dict[str, str]:
+    """What differs from the defaults, for the address bar."""
+    return {
+        name: kind.write(value)
+        for name, kind in KINDS.items()
+        if (value := getattr(settings, name)) != getattr(DEFAULTS, name)
+    }
+
+
+def full_query(settings: Settings) -> str:
+    """Every setting, so that a later change of defaults cannot alter the link."""
+    values = {name: kind.write(getattr(settings, name)) for name, kind in KINDS.items()}
+    return urlencode({"v": FORMAT, **values}, safe=",")

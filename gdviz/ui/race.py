@@ -1,0 +1,56 @@
+"""The runs of a comparison: racers, a sweep of rates and a spread of seeds."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from gdviz.core.arrays import Floats
+from gdviz.core.run import Run
+from gdviz.core.sampling import VARIANTS
+from gdviz.ui.player import rate_span
+from gdviz.ui.settings import DEFAULTS, Settings
+from gdviz.ui.study import RUNS_OF_WORK, Study
+
+SWEEP_RATES = 32
+MOST_SEEDS = 30
+
+
+def racers(study: Study, settings: Settings) -> list[Settings]:
+    """Each racer's settings. They share a start and a number of steps."""
+    if settings.race == "variants":
+        field = [replace(settings, variant=variant) for variant in VARIANTS]
+    elif settings.race == "optimizers":
+        field = [
+            replace(settings, optimizer=name) for name in settings.optimizers or DEFAULTS.optimizers
+        ]
+    elif settings.race == "batches":
+        field = [
+            replace(settings, variant="mini-batch", batch=size)
+            for size in settings.batches or DEFAULTS.batches
+        ]
+    else:
+        good = study.plan(replace(settings, lr=None)).learning_rate
+        rates = settings.rates or [float(f"{good * times:.2g}") for times in (0.1, 1, 4)]
+        field = [replace(settings, lr=rate) for rate in rates]
+    if len(settings.rates) == len(field):
+        field = [replace(each, lr=rate) for each, rate in zip(field, settings.rates, strict=True)]
+    plans = [study.plan(each) for each in field]
+    steps = min(max(plan.steps for plan in plans), *map(study.most_steps, plans))
+    return [replace(each, steps=steps) for each in field]
+
+
+def sweep(study: Study, settings: Settings) -> tuple[Floats, Floats, int]:
+    """Rates, the final cost at each, and the steps that each run could afford."""
+    run = study.run(settings)
+    steps = min(run.plan.steps, max(1, RUNS_OF_WORK * study.most_steps(run.plan) // SWEEP_RATES))
+    rates = np.logspace(*rate_span(study, settings, run.stability_limit), SWEEP_RATES)
+    plans = (replace(run.plan, learning_rate=float(rate), steps=steps) for rate in rates)
+    ends = (Run(study.problem, plan) for plan in plans)
+    return rates, np.array([end.cost[-1] for end in ends]), steps
+
+
+def reseeded(study: Study, run: Run) -> Iterator[Run]:
+    seeds = min(MOST_SEEDS, RUNS_OF_WORK * study.most_steps(run.plan) // run.plan.steps)
+    plan = replace(run.plan, tolerance=None)
+    return (Run(study.problem, replace(plan, seed=plan.seed + more)) for more in range(seeds))

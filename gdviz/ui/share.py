@@ -1,0 +1,49 @@
+"""A link and a QR code that restore the page and every setting."""
+
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+import segno
+import streamlit as st
+
+from gdviz.ui.links import full_query
+from gdviz.ui.settings import Settings
+from gdviz.ui.sources import PRIVATE
+from gdviz.ui.study import Study
+
+LONGEST_QR = 2000  # Characters. A code cannot hold many more.
+
+
+def pin(study: Study, settings: Settings) -> Settings:
+    """The settings with each automatic value replaced by what it came to."""
+    plan, decays = study.plan(settings), settings.schedule != "constant"
+    return replace(
+        settings,
+        x=study.dataset.x_names,
+        y=study.dataset.y_name,
+        lr=plan.learning_rate,
+        steps=plan.steps,
+        batch=plan.batching.size if plan.variant == "mini-batch" else settings.batch,
+        start=plan.start,
+        half_life=plan.half_life if decays else settings.half_life,
+    )
+
+
+def offer_link(settings: Settings) -> None:
+    address = st.context.url or ""
+    link = f"{address}?{full_query(settings)}"
+    if len(link) <= LONGEST_QR:
+        code = segno.make(link, error="L", boost_error=False).png_data_uri(scale=6)
+        st.html(f'<img src="{code}" alt="QR code of the link" style="width: min(20rem, 100%)">')
+    with st.container(width=300):
+        st.code(link, language=None)
+        st.caption("Copy the link, or scan it. It holds this page and every setting.")
+        if settings.data in PRIVATE:
+            st.warning(
+                "The link does not carry your data, only its column names. Send the file too."
+            )
+        if urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1"):
+            st.caption(
+                "This address works only on this computer. For a room, start gdviz with "
+                "`--host 0.0.0.0` and open it by the computer's network address."
+            )

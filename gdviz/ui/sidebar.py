@@ -1,0 +1,98 @@
+"""The sidebar: the data, the few settings that a beginner needs, and the rest folded away."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+
+from gdviz.core.plan import Plan
+from gdviz.ui import data_controls
+from gdviz.ui.controls import Controls, showing
+from gdviz.ui.links import short_query
+from gdviz.ui.player import fingerprint
+from gdviz.ui.settings import DATA_SETTINGS, DEFAULTS
+from gdviz.ui.sources import PRIVATE
+from gdviz.ui.uploads import uploader
+from gdviz.ui.visitor import Visitor
+
+
+def show_sidebar(me: Visitor, plan: Plan, main: Callable[[Controls], None], noisy: bool) -> None:
+    """`main` draws the page's own settings."""
+    if me.settings.present:
+        return
+    controls = Controls(me.settings, plan, me.change)
+    with st.sidebar, st.container(gap="xsmall"):
+        data_controls.choose_data(me, controls)
+        if me.page != "compare":
+            data_controls.offer_presets(me)
+        if me.settings.data in PRIVATE or len(me.study.source.table.names) > 2:
+            data_controls.choose_columns(me)
+            data_controls.count_rows(me)
+        uploader(me, "Or upload your own (CSV, text or .xlsx)")
+        main(controls)
+        _choose_axes(me)
+        fold = st.expander("More settings", key="more settings", on_change="rerun")
+        if fold.open:
+            with fold:
+                _more_settings(me, controls, noisy)
+        elif changed := _folded_changes(me, noisy):
+            st.caption(f"Changed in there: {', '.join(changed)}.")
+
+
+def _folded(me: Visitor, noisy: bool) -> list[str]:
+    settings = me.settings
+    return [
+        *["beta"]
+        * bool(settings.beta_name or (me.page, settings.race) == ("compare", "optimizers")),
+        "schedule",
+        *["half_life"] * (settings.schedule != "constant"),
+        *["sampling", "seed"] * noisy,
+        "cost",
+        "tolerance",
+    ]
+
+
+def _folded_changes(me: Visitor, noisy: bool) -> list[str]:
+    changed = short_query(me.settings)
+    return [name.replace("_", "-") for name in ["start", *_folded(me, noisy)] if name in changed]
+
+
+def _more_settings(me: Visitor, controls: Controls, noisy: bool) -> None:
+    study, settings = me.study, me.settings
+    units = "the data's own" if settings.scale == "none" else "standardized"
+    controls.numbers(
+        "start",
+        "Start",
+        ", ".join("0" * (study.problem.features + 1)),
+        me.notices.append,
+        f"The intercept, then each slope, in {units} units. You can also click the landscape.",
+    )
+    controls.show(*_folded(me, noisy))
+    if st.button("Reset all settings"):
+        kept = {name: getattr(settings, name) for name in (*DATA_SETTINGS, "variant")}
+        me.adopt(replace(DEFAULTS, **kept))
+        st.rerun()
+
+
+def _choose_axes(me: Visitor) -> None:
+    """With several features, which two parameters the landscape shows."""
+    study, axes = me.study, me.settings.axes
+    if study.problem.features == 1:
+        return
+
+    def choose(side: int) -> Callable[[int], None]:
+        def report(j: int) -> None:
+            other = axes[side] if j == axes[1 - side] else axes[1 - side]
+            me.change(axes=(other, j) if side else (j, other))
+
+        return report
+
+    names = ["intercept", *study.labels.x_names]
+    for side, column in enumerate(st.columns(2)):
+        shown = showing(f"axis {side} {fingerprint(names)}", axes[side], choose(side))
+        column.selectbox(
+            ["Map across", "Map up"][side],
+            range(len(names)),
+            format_func=names.__getitem__,
+            **shown,
+        )

@@ -1,0 +1,43 @@
+"""Showing text that came from users, so that it stays text."""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+
+import streamlit as st
+
+# Streamlit makes icons, arrows and links of these even when they are escaped.
+_STILL_ACTIVE = re.compile(r":(?=\S)|www(?=\.)|@|<(?=[-=])|[->](?=[->=])", re.IGNORECASE)
+
+
+def literal(text: str) -> str:
+    """Markdown that shows exactly this text."""
+    parted = _STILL_ACTIVE.sub("\\g<0>\u2060", " ".join(text.split()))
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", parted)
+
+
+def without_images(markdown: str) -> str:
+    """An instructor's Markdown, less the one kind that makes a browser fetch from elsewhere."""
+    return markdown.replace("![", "!\u2060[")
+
+
+def table(
+    caption: str, header: Sequence[str], rows: Iterable[Sequence[str]], words: bool = False
+) -> None:
+    """A small table, far lighter than st.dataframe. Each row's first cell names it."""
+
+    def cell(tag: str, text: str) -> str:
+        return f"<{tag}>{html.escape(text[:200])}</{tag[:2]}>"
+
+    head = "".join(cell('th scope="col"' if name else "td", name) for name in header)
+    body = "".join(
+        "<tr>"
+        + cell('th scope="row"', first)
+        + "".join(cell("td", text) for text in rest)
+        + "</tr>"
+        for first, *rest in rows
+    )
+    st.html(
+        f'<div class="gd-table{" gd-words" * words}" tabindex="0" role="region" '
+        f'aria-label="{html.escape(caption)}"><table><tr>{head}</tr>{body}</table></div>'
+    )

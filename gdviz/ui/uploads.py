@@ -1,0 +1,85 @@
+"""Taking in a visitor's file. Nothing they had changes until the new file proves usable."""
+
+import io
+import secrets
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from gdviz.data.limits import MOST_BYTES
+from gdviz.data.reading import read_table
+from gdviz.data.table import Table
+from gdviz.ui.settings import DEFAULTS, Settings
+from gdviz.ui.sources import UPLOADS, Source, Upload
+from gdviz.ui.study import study_of
+from gdviz.ui.visitor import Visitor
+
+
+def uploader(me: Visitor, label: str) -> None:
+    # A new key empties the widget, so the same file can be sent again.
+    key = f"uploader {st.session_state.setdefault('uploads', 0)}"
+
+    def take() -> None:
+        if (file := st.session_state[key]) is None:
+            return
+        with st.spinner("Reading the file…"):
+            receive(me, file.name, file.getvalue(), {})
+        st.session_state["uploads"] += 1
+        # Streamlit would hold its own copy until long after the visitor has left.
+        if context := get_script_run_ctx():
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+
+    st.file_uploader(label, key=key, on_change=take, max_upload_size=MOST_BYTES // 2**20)
+
+
+def receive(me: Visitor, title: str, raw: bytes, options: Mapping[str, Any]) -> None:
+    upload = Upload(title[:100], raw, options)
+    before = me.upload("upload")
+    try:
+        table = read_table(io.BytesIO(raw), **options)
+        upload = replace(upload, table=table)
+        wanted = (
+            me.settings
+            if before and before.raw is raw and me.settings.data == "upload"
+            else me.awaited
+        )
+        if wanted is None or not {*wanted.x, wanted.y} <= {*table.names_of("number", "date")}:
+            x, y = table.propose()
+            wanted = me.settings.changed(data="upload", x=(x,), y=y, scale=DEFAULTS.scale)
+            wanted = replace(wanted, lr=None, steps=None, start=(), rates=())
+        use(me, "upload", upload, table, replace(wanted, variant=me.settings.variant))
+    except ValueError as error:
+        _hold(me, "pending", replace(upload, problem=str(error)), secrets.token_hex())
+        if me.page != "data":
+            if upload.table and any(column.question for column in upload.table.columns.values()):
+                me.going_to = "data"
+            else:
+                me.notices.append(f"{upload.title} was not loaded. {error}")
+    else:
+        me.awaited = None
+        forget(me, "pending")
+
+
+def use(me: Visitor, slot: str, upload: Upload, table: Table, settings: Settings) -> None:
+    """Make this table the visitor's data, or raise a ValueError and change nothing."""
+    token, settings = secrets.token_hex(), replace(settings, data=slot)
+    source = Source(token, upload.title, table, settings.x, settings.y)
+    study_of(source, settings)
+    _hold(me, slot, replace(upload, table=table, source=source), token)
+    me.adopt(settings)
+    me.take += 1
+    if slot == "upload":
+        me.start_afresh()
+
+
+def forget(me: Visitor, slot: str) -> None:
+    UPLOADS.drop(me.tokens.pop(slot, None))
+
+
+def _hold(me: Visitor, slot: str, upload: Upload, token: str) -> None:
+    forget(me, slot)
+    me.tokens[slot] = token
+    UPLOADS.put(token, upload)

@@ -1,0 +1,107 @@
+"""The body that the three variant pages share."""
+
+from functools import partial
+
+import streamlit as st
+
+from gdviz.core.run import Run
+from gdviz.figures.scene import build_scene
+from gdviz.figures.style import Json
+from gdviz.figures.timeline import Ghost, entries_for, traits_of
+from gdviz.ui import arithmetic
+from gdviz.ui.details import BY_HAND, show_details
+from gdviz.ui.player import fingerprint, rate_bar, show_player
+from gdviz.ui.remedies import Remedy, remedies
+from gdviz.ui.share import pin
+from gdviz.ui.shell import heading, show_notices
+from gdviz.ui.sidebar import show_sidebar
+from gdviz.ui.verdict import show_verdict
+from gdviz.ui.visitor import Visitor, visitor
+
+MOST_GHOSTS = 4
+
+
+def show_variant(title: str, sentence: str, gradient: str) -> None:
+    """`gradient` is LaTeX for g, in which # stands for the cost's factor, 1 or 2."""
+    me = visitor()
+    study, settings = me.study, me.settings
+    with st.container(gap="xxsmall"):
+        heading(me, title, lambda: pin(study, settings))
+        with st.container(horizontal=True, vertical_alignment="center", key="rule"):
+            plan = study.plan(settings)
+            st.markdown(sentence, width="stretch")
+            rule = [f"g = {gradient.replace('#', '2' if settings.cost == 'mse' else '1')}"]
+            rule += arithmetic.update_rule(plan.optimizer)
+            st.markdown("&emsp;".join(f"${part}$" for part in rule), width="content")
+        _stage()
+    own = ["steps", *["batch"] * (settings.variant == "mini-batch"), "scale", "optimizer"]
+    show_sidebar(me, plan, lambda controls: controls.show(*own), noisy=settings.variant != "batch")
+
+
+@st.fragment
+def _stage() -> None:
+    """The player and all that follows from the run. Dragging the rate runs only this again."""
+    me = visitor()
+    if st.session_state.pop("sidebar_is_stale", False):
+        st.rerun()
+    study, settings = me.study, me.settings
+    dragging = st.session_state.pop("dragging", False)
+    if not dragging:  # Each write is an entry in the browser's history.
+        me.write_address()
+    show_notices(me)
+    with st.spinner("Descending…"):
+        run = study.run(settings)
+        scene = build_scene(entries_for([run]), study.labels, settings.axes, ghosts=me.ghosts)
+    show_player(
+        "player",
+        scene,
+        partial(hear, me),
+        take=fingerprint(me.page, me.take),
+        view=fingerprint(study.key, settings.axes),
+        log=settings.log,
+        clickable=True,
+        rate=rate_bar(study, settings, run) | {"canKeep": len(me.ghosts) < MOST_GHOSTS},
+        follow=st.session_state.get("tab") == BY_HAND,
+        seek=st.session_state.get("seek"),
+    )
+    st.space("xsmall")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="verdict"):
+        show_verdict(run, study.labels)
+        with st.spinner("Trying remedies…"):
+            offers = [] if dragging else remedies(study, settings, run)
+        for index, remedy in enumerate(offers):
+            st.button(remedy.label, key=f"remedy {index}", on_click=_apply, args=(me, remedy))
+    show_details(study, run, settings.axes, scene)
+
+
+def _apply(me: Visitor, remedy: Remedy) -> None:
+    me.change(replay=True, **remedy.changes)
+    me.going_to = me.settings.variant
+    st.session_state["sidebar_is_stale"] = True
+
+
+def hear(me: Visitor, message: Json) -> None:
+    match message:
+        case {"rate": float() | int() | None as rate}:
+            me.change(lr=rate if rate is None else float(rate))
+            st.session_state["dragging"] = message.get("held", False)
+        case {"start": [float() | int() as across, float() | int() as up]}:
+            start = list(me.settings.start or [0.0] * (me.study.problem.features + 1))
+            for j, value in zip(me.settings.axes, (across, up), strict=True):
+                start[j] = float(value)
+            me.change(replay=True, start=tuple(start))
+            st.session_state["sidebar_is_stale"] = True
+        case {"log": bool(log)}:
+            me.change(log=log)
+        case {"step": int(step)}:
+            st.session_state["paused_at"] = step
+        case {"keep": True} if len(me.ghosts) < MOST_GHOSTS:
+            run = me.study.run(me.settings)
+            me.ghosts.append(Ghost.of(run, _label(run)))
+        case {"forget": int(index)}:
+            del me.ghosts[index : index + 1]
+
+
+def _label(run: Run) -> str:
+    traits = [trait for trait in traits_of(run) if trait not in ("", "Plain")]
+    return ", ".join(traits + ["unscaled"] * (run.problem.scale == "none"))

@@ -1,0 +1,116 @@
+"""What the server remembers about one visitor, and how the address bar follows it."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from gdviz.data.limits import TableError
+from gdviz.figures.timeline import Ghost
+from gdviz.ui.library import library
+from gdviz.ui.links import read_query, short_query
+from gdviz.ui.settings import DATA_SETTINGS, DEFAULTS, Settings
+from gdviz.ui.sources import PRIVATE, UPLOADS, Source, Upload
+from gdviz.ui.study import Study, study_of
+
+MISSING_UPLOAD = (
+    "These settings go with an uploaded file, which a link does not carry and the server keeps "
+    "only for a while. Upload it to carry on. Until then, this is the basic example."
+)
+
+
+@dataclass
+class Visitor:
+    """Small on purpose: files and runs live in the bounded stores."""
+
+    settings: Settings = DEFAULTS
+    notices: list[str] = field(default_factory=list)
+    tokens: dict[str, str] = field(default_factory=dict)  # Keys to this visitor's uploads.
+    awaited: Settings | None = None  # To be restored when their file arrives.
+    ghosts: list[Ghost] = field(default_factory=list)
+    take: int = 0  # Counts the changes that should play from the start.
+    page: str = ""
+    going_to: str | None = None
+    query: dict[str, str] | None = None  # As last written to the address bar.
+    pages: dict[str, StreamlitPage] = field(default_factory=dict)
+
+    def upload(self, slot: str) -> Upload | None:
+        return UPLOADS.get(self.tokens.get(slot))
+
+    def source(self, settings: Settings) -> Source:
+        if settings.data not in PRIVATE:
+            return library().source(settings)
+        upload = self.upload(settings.data)
+        if upload is None or upload.source is None:
+            raise TableError(MISSING_UPLOAD)
+        return upload.source
+
+    def study_for(self, settings: Settings) -> Study:
+        return study_of(self.source(settings), settings)
+
+    @property
+    def study(self) -> Study:
+        try:
+            return self.study_for(self.settings)
+        except ValueError:  # The upload has expired, or the instructor's file has gone.
+            self.arrive_at(self.settings)
+            return self.study_for(self.settings)
+
+    def change(self, replay: bool = False, **changes: Any) -> None:
+        """Apply the changes, or say why not and leave everything as it was."""
+        try:
+            self.adopt(self.settings.changed(**changes))
+        except ValueError as error:
+            self.notices.append(str(error))
+        self.take += replay
+
+    def adopt(self, settings: Settings) -> None:
+        settings, notices = self.study_for(settings).fitted(settings)
+        self.notices += notices
+        if any(getattr(settings, name) != getattr(self.settings, name) for name in DATA_SETTINGS):
+            self.start_afresh()
+        self.settings = settings
+
+    def start_afresh(self) -> None:
+        self.ghosts = []
+        self.take += 1
+
+    def arrive_at(self, settings: Settings) -> None:
+        """Take up settings from outside, falling back on safe data if theirs cannot be had."""
+        try:
+            self.adopt(settings)
+        except ValueError as error:
+            self.notices.append(str(error))
+            self.awaited = settings if settings.data in PRIVATE else None
+            safe = replace(settings, x=(), y="", start=(), axes=DEFAULTS.axes)
+            try:
+                self.adopt(safe)
+            except ValueError:
+                self.adopt(
+                    replace(safe, **{name: getattr(DEFAULTS, name) for name in DATA_SETTINGS})
+                )
+
+    def read_address(self, page: str) -> None:
+        """Follow the address when it is new to us: a fresh visit, or Back and Forward."""
+        query = st.query_params.to_dict()
+        switched = page != self.page and not query  # The navigation bar drops the query.
+        if query != self.query and not switched:
+            settings, notices = read_query(query)
+            self.notices += notices
+            self.arrive_at(settings)
+        self.page = page
+
+    def write_address(self) -> None:
+        self.query = short_query(self.settings)
+        if self.page == self.settings.variant:
+            self.query.pop("variant", None)  # The path says it.
+        if st.query_params.to_dict() != self.query:
+            st.query_params.from_dict(self.query)
+
+
+def visitor() -> Visitor:
+    if "visitor" not in st.session_state:
+        st.session_state["visitor"] = Visitor()
+    found: Visitor = st.session_state["visitor"]
+    return found

@@ -1,0 +1,3 @@
+from gdviz.ui.compare_page import show_comparison
+
+show_comparison("Compare", "One start, one clock. Who wins depends on what the clock counts.")

@@ -1,0 +1,49 @@
+from dataclasses import replace
+
+import streamlit as st
+
+from gdviz.core.sampling import VARIANTS
+from gdviz.figures.scene import build_scene
+from gdviz.figures.timeline import entries_for
+from gdviz.ui.library import library
+from gdviz.ui.player import show_player
+from gdviz.ui.settings import Settings
+from gdviz.ui.shell import heading, show_notices
+from gdviz.ui.text import table
+from gdviz.ui.visitor import visitor
+
+# Unscaled and from a poor start, so that the walk has a bend in it.
+WALK = Settings(scale="none", start=(2.0, -2.0), lr=0.1, steps=300, batch=10)
+
+me = visitor()
+with st.container(gap="xsmall"):
+    heading(me, "Walking downhill in the dark")
+    show_notices(me)
+    st.markdown(
+        "You are on a hillside at night and want to reach the bottom. You cannot see it, but you "
+        "can feel the slope underfoot, so you take a step downhill and feel again. That is "
+        "**gradient descent**. Where you stand is a line (an intercept and a slope), your height "
+        "is its **cost** (how badly it misses the data), and each step is an **update**. "
+        "The three variants differ only in how many rows of data they feel before each step."
+    )
+    study = library().study(WALK)
+    runs = [study.run(replace(WALK, variant=variant)) for variant in VARIANTS]
+    show_player("home player", build_scene(entries_for(runs), study.labels))
+
+table(
+    "The three variants",
+    ["Variant", "Rows for each step", "Work for each step", "The path", "At the bottom"],
+    [
+        ["Batch", "All", "High", "Smooth", "Comes to rest"],
+        ["Stochastic", "One", "Tiny", "Wanders", "Keeps jittering"],
+        ["Mini-batch", "A few", "Small", "Wobbles", "Jitters a little"],
+    ],
+    words=True,
+)
+with st.container(horizontal=True):
+    for page, label in [
+        ("batch", "Try it yourself"),
+        ("lessons", "Take the lessons"),
+        ("data", "Use your own data"),
+    ]:
+        st.page_link(me.pages[page], label=label, icon=":material/arrow_forward:")
