@@ -48,6 +48,8 @@ def condense(columns: Floats) -> Floats:
         table = np.vstack([*np.linalg.qr(blocks, mode="r"), table])
     triangle = np.zeros((width, width))
     triangle[:rows] = np.linalg.qr(table, mode="r")
+    # Rounding leaves dust where a standardized column sums to 0, and Adam would amplify it.
+    triangle[0, np.abs(triangle[0]) < 1e-14 * np.linalg.norm(triangle, axis=0)] = 0
     return triangle.T
 
 

@@ -14,7 +14,7 @@ from gdviz.core.problem import Problem
 from gdviz.core.route import Route
 from gdviz.core.stability import stability_limit
 
-VERDICTS = ("converged", "unfinished", "oscillating", "noise-floor", "diverged")
+FEWEST_FOR_A_FLOOR = 10  # Steps. Fewer cannot show whether θ has stopped getting anywhere.
 
 
 @dataclass(frozen=True)
@@ -48,17 +48,10 @@ def diagnose(problem: Problem, plan: Plan, path: Floats, costs: Floats) -> Diagn
         if not plan.batching.noisy:
             if _swings(axes).any():
                 return replace(found, verdict="oscillating")
-        elif isinstance(plan.optimizer, Linear):
-            # The average path holds what is left to travel. The rest is noise.
-            average = _noise_free_path(problem, plan, len(gaps) - 1)
-            noise = float(np.median(gap(problem, _last(path, 0.25) - _last(average, 0.25))))
-            left = np.abs(_along_axes(problem, average[:, -1:] - problem.scaled_optimum[:, None]))[
-                :, 0
-            ]
+        elif len(gaps) > FEWEST_FOR_A_FLOOR:
+            left, noise = _travel_and_noise(problem, plan, path, axes, found.gap)
             if left.max() < max(noise, CLOSE_ENOUGH):
                 return replace(found, verdict="noise-floor")
-        elif left[~_wanders(axes)].sum() < found.gap / 2:
-            return replace(found, verdict="noise-floor")
 
         return replace(
             found,
@@ -88,11 +81,25 @@ def _has_diverged(
     if limit is None or gaps[-1] <= CLOSE_ENOUGH:
         return False
     if not plan.batching.noisy:  # Here the limit is exact, however slowly the cost grows.
-        ended_above = plan.rates(max(steps - 1, 0)) > limit * (1 + 1e-9)
-        return bool(ended_above or (plan.learning_rate > limit and costs[-1] > 1.001 * costs[0]))
+        limits = limit * (1 + 1e-9) * problem.curvatures[0] / problem.curvatures
+        off_axis = problem.directions.T @ (path[:, -1] - problem.scaled_optimum) != 0
+        growing = (off_axis & (plan.rates(max(steps - 1, 0)) > limits)).any()
+        return bool(growing or (plan.learning_rate > limit and costs[-1] > 1.001 * costs[0]))
     # A noisy run often survives a little above the limit, so its own cost decides.
     growth = np.median(_last(costs, 0.25)) / max(costs[0], 2 * problem.minimum)
     return bool(growth > (1 if plan.learning_rate > limit else 100))
+
+
+def _travel_and_noise(
+    problem: Problem, plan: Plan, path: Floats, axes: Floats, typical_gap: float
+) -> tuple[Floats, float]:
+    """Of a noisy run's distance: what is still to travel along each axis, and what is noise."""
+    if not isinstance(plan.optimizer, Linear):
+        return np.abs(axes[:, -1]) * ~_wanders(axes), typical_gap / 2
+    average = _noise_free_path(problem, plan, path.shape[1] - 1)
+    left = _along_axes(problem, average[:, -1:] - problem.scaled_optimum[:, None])
+    noise = np.median(gap(problem, _last(path, 0.25) - _last(average, 0.25)))
+    return np.abs(left[:, 0]), float(noise)
 
 
 def _swings(axes: Floats) -> NDArray[np.bool_]:
@@ -111,7 +118,7 @@ def _wanders(axes: Floats) -> NDArray[np.bool_]:
 
 
 def _noise_free_path(problem: Problem, plan: Plan, steps: int) -> Floats:
-    """Where the same steps lead with exact gradients."""
+    """Where the same steps lead with exact gradients, which is the noisy run's average."""
     everything = Batching(problem.rows, problem.rows, "in-order")
     states, _ = Route(
         problem, replace(plan, batching=everything, steps=steps, tolerance=None)

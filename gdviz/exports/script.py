@@ -5,11 +5,13 @@ import textwrap
 from collections.abc import Callable
 
 from gdviz.core.arrays import Floats
+from gdviz.core.optimizers import Adaptive
 from gdviz.core.run import Run
 from gdviz.core.schedules import SCHEDULES
 
 DATA_FILE = "gdviz-data.csv"
 MOST_INLINE_NUMBERS = 3000
+DUST = "gradient[abs(gradient) < 1e-14 * abs(Y).max()] = 0  # Rounding, which would be amplified."
 
 
 def needs_data_file(run: Run) -> bool:
@@ -99,6 +101,7 @@ def _loop(run: Run) -> list[str]:
         *choose,
         "residuals = X[rows] @ theta - Y[rows]",
         f"gradient = {twice}X[rows].T @ residuals / len(rows)",
+        *[DUST] * (isinstance(plan.optimizer, Adaptive) and not batching.noisy),
         f"state = update(state, gradient, {rate}, t)",
         "theta = state[0]",
     ]

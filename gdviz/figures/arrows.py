@@ -31,7 +31,7 @@ def arrows_panel(step: WorkedStep, labels: Labels, view: View, color: str) -> Js
                 "hoverinfo": "skip",
             }
         )
-        note = "In colour: downhill for this step's rows, and their own contours. Plain: all rows."
+        note = "Arrows point downhill. In colour: this step's rows alone. Uncoloured: all rows."
 
     # Both arrows are stretched alike, so that they can be seen and still compared.
     longest = max(np.abs(arrow / view.reach).max() for arrow, _ in downhill) or 1.0

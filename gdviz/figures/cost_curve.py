@@ -27,12 +27,14 @@ def cost_panel(
     data = [trace((steps, costs), "lines", line=line) for steps, costs, line in ghosts]
     for index, entry in calmest_last(entries):
         line = {"color": entry.color, "width": 2.5 if len(entries) == 1 else 2}
+        if log_clock:  # A slanted line would promise progress before the first step is paid for.
+            line["shape"] = "hv"
         data.append(moving(index, "costs", "lines", line=line, hoverinfo="x+y"))
         data.append(moving(index, "cost", "markers", marker=head(entry.color)))
 
     end = spans.max()
     if log_clock:
-        x_axis = axis(CLOCKS[clock], padded(np.log10(spans), 0.03), type="log", dtick=1)
+        x_axis = axis(CLOCKS[clock], padded(np.log10(spans), 0.05), type="log", dtick=1)
     else:
         x_axis = axis(CLOCKS[clock], [-0.02 * end, 1.03 * end])
     minimum = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "line": BEST_LINE}

@@ -15,6 +15,11 @@ RINGS = np.array([2.6, 2.0, 1.55, 1.2, 0.9, 0.65, 0.44, 0.27, 0.13])  # Shares o
 CIRCLE = np.array([np.cos(angle := np.linspace(0, 2 * np.pi, 49)), np.sin(angle)])
 
 
+def shown_pair(problem: Problem, chosen: Sequence[int]) -> list[int]:
+    """With several features two slopes say most, since a standardized intercept stays at 0."""
+    return list(chosen) or ([0, 1] if problem.features == 1 else [1, 2])
+
+
 @dataclass(frozen=True, eq=False)
 class View:
     """A window on the landscape, centred on the optimum, in the units of the descent."""
@@ -26,17 +31,18 @@ class View:
     @classmethod
     def around(cls, problem: Problem, pair: Sequence[int], start: Floats) -> "View":
         """It depends on the start only when it must, so that a click does not move the map."""
-        pair = list(pair)
-        curvature = problem.landscape.hessian()[np.ix_(pair, pair)]
+        pair = shown_pair(problem, pair)
+        hessian = problem.landscape.hessian()
         unit = problem.spreads[-1] / problem.scaling.y_unit
         least = (0.4 * unit) ** 2 * problem.landscape.weight * problem.rows
 
         def reach_for(point: Floats) -> Floats:
-            away = (point - problem.scaled_optimum)[pair]
-            height = max(away @ curvature @ away, least)
-            reach: Floats = np.maximum(
-                1.2 * np.abs(away), 0.9 * np.sqrt(height / np.diag(curvature))
-            )
+            away = point - problem.scaled_optimum
+            height = away[pair] @ hessian[np.ix_(pair, pair)] @ away[pair]
+            if problem.features > 1:  # The other parameters can push this pair about on the way.
+                height = max(height, away @ hessian @ away / 2)
+            across = 0.9 * np.sqrt(max(height, least) / np.diag(hessian)[pair])
+            reach: Floats = np.maximum(1.2 * np.abs(away[pair]), across)
             return np.full(2, reach.max()) if reach.max() < 2.5 * reach.min() else reach
 
         reach = reach_for(0 * start)
@@ -49,8 +55,15 @@ class View:
         return self.problem.scaled_optimum[self.pair]
 
     def titles(self, labels: Labels) -> list[str]:
-        scaled = "standardized " if self.problem.scale != "none" else ""
-        return [scaled + labels.parameter(j) for j in self.pair]
+        names = [labels.parameter(j) for j in self.pair]
+        if self.problem.scale == "none":
+            return names
+        return [f"standardized {name}" if len(name) < 10 else f"std. {name}" for name in names]
+
+    def holds(self, path: Floats, margin: float = 1) -> Floats:
+        """A path, indexed [parameter, step], up to where it is `margin` times out of the window."""
+        inside = (np.abs(path[self.pair].T - self.centre) <= margin * self.reach).all(axis=1)
+        return path[:, np.logical_and.accumulate(inside)]
 
     def grid(self, size: int, held: Floats) -> tuple[Floats, Floats, Floats]:
         """The two axes' values, and θ indexed [parameter, y, x] with the others as in `held`."""
@@ -80,6 +93,8 @@ class View:
         )
         if self.reach[0] == self.reach[1]:  # Equal units show the bowl's true shape.
             y_axis["scaleanchor"] = "x"
+        elif self.reach.max() > 10 * self.reach.min():
+            note += " The axes' scales differ: the valley is far narrower than it looks."
         star = {"symbol": "star", "size": 17, "color": INK}
         optimum = trace(self.centre[:, None], "markers", marker=star)
         data = [*self.contours(), optimum, *traces]
@@ -89,7 +104,7 @@ class View:
 def landscape_panel(
     entries: Sequence[Entry], labels: Labels, view: View, ghosts: Sequence[tuple[Floats, Json]]
 ) -> Json:
-    traces = [trace(path[view.pair], "lines", line=line) for path, line in ghosts]
+    traces = [trace(view.holds(path, 60)[view.pair], "lines", line=line) for path, line in ghosts]
     start = entries[0].run.scaled_theta[0, view.pair]
     ring = {"symbol": "circle-open", "size": 12, "color": INK}
     traces.append(trace(start[:, None], "markers", marker=ring))

@@ -10,14 +10,14 @@ from gdviz.figures.cost_curve import band, cost_panel
 from gdviz.figures.fit import drawn_rows, fit_panel, points_for_player, x_stretch
 from gdviz.figures.labels import Labels
 from gdviz.figures.landscape import View, landscape_panel
-from gdviz.figures.style import GHOST_DASHES, OTHER_COLORS, Json, pack, trace
+from gdviz.figures.style import GHOST_DASHES, INK, OTHER_COLORS, Json, pack, trace
 from gdviz.figures.timeline import CLOCKS, MOST_FRAMES, Entry, Ghost, kept_steps, on_clock
 
 
 def build_scene(
     entries: Sequence[Entry],
     labels: Labels,
-    pair: Sequence[int] = (0, 1),
+    pair: Sequence[int] = (),
     clock: str = "updates",
     ghosts: Sequence[Ghost] = (),
     reseeded: Iterable[Run] | None = None,
@@ -92,6 +92,8 @@ def _add_spread(
     )
     cost["data"].insert(0, band(on_clock(entry.run, steps, clock), np.array(costs), entry.color))
     cost["note"] = f"Band: the middle 80% of {len(costs)} seeds."
-    marker = {"color": entry.color, "size": 5, "opacity": 0.6}
+    marker = {"color": INK, "size": 4, "opacity": 0.7}
     landscape["data"].append(trace(np.clip(ends, -1e25, 1e25).T, "markers", marker=marker))
-    landscape["note"] = f"Dots: where each seed ends. {landscape['note']}"
+    landscape["note"] = (
+        landscape["note"].replace("★ least squares.", "") + " Dots: each seed's end."
+    )

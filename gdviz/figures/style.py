@@ -46,10 +46,11 @@ def plain(text: str, longest: int = 40) -> str:
 
 def axis(title: str, limits: ArrayLike | None = None, **more: Any) -> Json:
     return {
-        "title": {"text": plain(title), "standoff": 6},
+        "title": {"text": plain(title, 34), "standoff": 6},
         "gridcolor": grey(0.16),
         "zeroline": False,
         "exponentformat": "SI",
+        "minorloglabels": "complete",
         "nticks": 6,
         **({} if limits is None else {"range": np.asarray(limits, dtype=float).tolist()}),
         **more,

@@ -18,8 +18,7 @@ def surface_panel(entry: Entry, labels: Labels, view: View) -> Json:
     steps = kept_steps(entry.run.steps, 500)
     path = np.tile(problem.scaled_optimum[:, None], len(steps))
     path[view.pair] = entry.run.scaled_theta[steps][:, view.pair].T
-    inside = (np.abs(path[view.pair].T - view.centre) <= 1.001 * view.reach).all(axis=1)
-    path = path[:, np.logical_and.accumulate(inside)]
+    path = view.holds(path)
 
     def marks(points: Floats, **style: Json) -> Json:
         (x, y), z = points[view.pair], problem.cost(points)

@@ -47,14 +47,14 @@ def offer_presets(me: Visitor) -> None:
 
 
 def choose_columns(me: Visitor) -> None:
-    """x and y, side by side. Picking one as the other swaps them."""
+    """x and y. Picking one as the other swaps them."""
     table, dataset = me.study.source.table, me.study.dataset
     (x, *more), y = dataset.x_names, dataset.y_name
 
     def choose(new_x: str, new_y: str) -> None:
         me.change(x=(new_x, *(name for name in more if name not in (new_x, new_y))), y=new_y)
 
-    left, right = st.columns(2)
+    left, right = st.columns(2) if max(len(x), len(y)) < 9 else [st.container()] * 2
     key = fingerprint(me.study.source.key)
     left.selectbox(
         "x",

@@ -49,32 +49,37 @@ def show_lessons() -> None:
         st.sidebar.radio("Lessons", names, format_func=titles.__getitem__, **shown)
 
     guesses = st.session_state.setdefault("guesses", {})
-    st.markdown(without_images(lesson.question))
-    if name not in guesses:
-        st.caption("Make a prediction. Then the real descent shows the answer.")
-        for index, choice in enumerate(lesson.choices):
-            st.button(
-                literal(choice),
-                key=f"choice {index}",
-                on_click=guesses.update,
-                args=({name: choice},),
-            )
-        return
-
-    parts = ["The answer", *["Challenge"] * bool(lesson.challenge)]
-    answer, *rest = st.tabs(parts, key=f"lesson part {name}", on_change="rerun")
-    if lesson.challenge and rest[0].open:
-        with rest[0]:
-            _challenge(name, lesson.challenge)
-    else:
-        with answer:
+    with st.container(key="lesson-body", gap="xsmall"):
+        st.markdown(without_images(lesson.question))
+        if name not in guesses:
+            st.caption("Make a prediction. Then the real descent shows the answer.")
+            for index, choice in enumerate(lesson.choices):
+                st.button(
+                    literal(choice),
+                    key=f"choice {index}",
+                    on_click=guesses.update,
+                    args=({name: choice},),
+                )
+            return
+        if lesson.challenge is None:
             _reveal(me, name, lesson, guesses[name])
-    with st.container(horizontal=True):
-        if place + 1 < len(names):
-            st.button(
-                "Next lesson", type="primary", on_click=lambda: me.change(lesson=names[place + 1])
+        else:
+            answer, challenge = st.tabs(
+                ["The answer", "Challenge"], key=f"part {name}", on_change="rerun"
             )
-        st.button("Ask again", on_click=guesses.pop, args=(name, None))
+            with challenge if challenge.open else answer, st.container(gap="xsmall"):
+                if challenge.open:
+                    _challenge(name, lesson.challenge)
+                else:
+                    _reveal(me, name, lesson, guesses[name])
+        with st.container(horizontal=True):
+            if place + 1 < len(names):
+                st.button(
+                    "Next lesson",
+                    type="primary",
+                    on_click=lambda: me.change(lesson=names[place + 1]),
+                )
+            st.button("Ask again", on_click=guesses.pop, args=(name, None))
 
 
 def _reveal(me: Visitor, name: str, lesson: Lesson, guess: str) -> None:
@@ -148,6 +153,7 @@ def _challenge(name: str, challenge: Challenge) -> None:
     scene = build_scene(entries_for([run]), study.labels, settings.axes)
     rate = rate_bar(study, settings, run) | {"bare": True}
     show_player("challenge player", scene, hear, take=name, view=fingerprint(study.key), rate=rate)
+    st.space("xsmall")
     show_verdict(run, study.labels)
     if is_met(challenge, settings):
         st.success(f"Solved: it converged by step {challenge.within:,}.")

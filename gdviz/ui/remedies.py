@@ -30,12 +30,13 @@ def remedies(study: Study, settings: Settings, run: Run) -> list[Remedy]:
 
 
 def has_worked(before: Run, after: Run) -> bool:
-    """Converged, or for a noisy run, at a noise floor that is low or at most half as high."""
+    """Converged, or for a noisy run, at a noise floor that is closer and low, or half as high."""
     if after.verdict != "noise-floor":
         return after.verdict == "converged"
     if before.verdict == "noise-floor":
         return after.diagnosis.gap < before.diagnosis.gap / 2
-    return bool(after.cost[-1] < 1.1 * after.problem.minimum)
+    closer = after.diagnosis.gap < before.diagnosis.gap
+    return closer and bool(after.cost[-1] < 1.1 * after.problem.minimum)
 
 
 def _first_that_works(
@@ -64,10 +65,14 @@ def _longer(steps: float) -> int:
 
 
 def _decays(run: Run) -> Iterator[Changes]:
+    # In a fixed order the same rows always form the short batch, and so always count for more.
+    sampling = run.plan.batching.sampling.replace("in-order", "shuffle")
     for times in (8, 40):
         steps = min(_longer(times * run.steps), max(run.steps, 1250 * times))
-        yield {"schedule": "exponential", "steps": steps, "half_life": max(steps / 10, 1)}
-    yield AUTOMATIC | {"schedule": "exponential", "half_life": None}
+        decay = {"schedule": "exponential", "half_life": max(steps / 10, 1.0), "sampling": sampling}
+        yield decay | {"steps": steps}
+    yield decay | {"steps": steps, "lr": None}
+    yield AFRESH | {"variant": "batch", "optimizer": "plain"}
 
 
 def _larger_batches(run: Run) -> Iterator[Changes]:
@@ -101,6 +106,7 @@ def _cures(run: Run) -> Iterator[Changes]:
     if run.verdict == "oscillating":
         yield AUTOMATIC | {"schedule": "exponential", "half_life": None}
     yield AFRESH
+    yield from _decays(run) if run.plan.batching.noisy else ()
     yield enough
     yield AFRESH | {"optimizer": "plain"}
     yield AFRESH | {"optimizer": "momentum", "beta": 0.99, "steps": 20_000, "variant": "batch"}
@@ -119,6 +125,7 @@ def _describe(before: Run, after: Run) -> str:
         "add decay": new.schedule != "constant" == old.schedule,
         "decay further": "constant" not in (old.schedule, new.schedule)
         and new.half_life != old.half_life,
+        "shuffle": new.batching.sampling == "shuffle" != old.batching.sampling,
         "drop the tolerance": new.tolerance != old.tolerance,
         "start at zero": new.start != old.start and not rescaled,
         f"use rate {number(new.learning_rate)}": new.learning_rate != old.learning_rate

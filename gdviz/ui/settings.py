@@ -64,7 +64,7 @@ class Settings:
     )
     clock: str = setting("updates", Text(CLOCKS))
     # The view.
-    axes: tuple[int, ...] = setting((0, 1), Several(Number(0, MOST_FEATURES, whole=True), 2))
+    axes: tuple[int, ...] = setting((), Several(Number(0, MOST_FEATURES, whole=True), 2))
     log: bool = setting(False, Flag())
     present: bool = setting(False, Flag())
     lesson: str = setting("", Text())

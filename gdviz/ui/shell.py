@@ -13,7 +13,7 @@ from gdviz.ui.share import offer_link
 from gdviz.ui.text import literal
 from gdviz.ui.visitor import Visitor, visitor
 
-PRESENTING = "html { font-size: clamp(17px, 1.4vw, 30px) !important; }"
+PRESENTING = "html { font-size: clamp(17px, 1.4vw, 30px) !important; --gd-rest-of-page: 25.5rem; }"
 
 
 @cache
@@ -44,10 +44,10 @@ def heading(me: Visitor, title: str, pinned: Callable[[], Settings] | None = Non
         share = st.popover("Share", key="share", on_change="rerun")
         if share.open:
             with share:
-                offer_link(pinned() if pinned else me.settings)
+                offer_link(me.pages[me.page].url_path, pinned() if pinned else me.settings)
         st.button(
             "Stop presenting" if presenting else "Present",
-            key="present",
+            key="stop-presenting" if presenting else "present",
             on_click=lambda: me.change(present=not presenting),
         )
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from gdviz.core.plan import Plan
+from gdviz.figures.landscape import shown_pair
 from gdviz.ui import data_controls
 from gdviz.ui.controls import Controls, showing
 from gdviz.ui.links import short_query
@@ -30,13 +31,12 @@ def show_sidebar(me: Visitor, plan: Plan, main: Callable[[Controls], None], nois
             data_controls.count_rows(me)
         uploader(me, "Or upload your own (CSV, text or .xlsx)")
         main(controls)
-        _choose_axes(me)
         fold = st.expander("More settings", key="more settings", on_change="rerun")
         if fold.open:
             with fold:
                 _more_settings(me, controls, noisy)
         elif changed := _folded_changes(me, noisy):
-            st.caption(f"Changed in there: {', '.join(changed)}.")
+            st.caption(f"Also set: {', '.join(changed)}.")
 
 
 def _folded(me: Visitor, noisy: bool) -> list[str]:
@@ -68,6 +68,7 @@ def _more_settings(me: Visitor, controls: Controls, noisy: bool) -> None:
         f"The intercept, then each slope, in {units} units. You can also click the landscape.",
     )
     controls.show(*_folded(me, noisy))
+    _choose_axes(me)
     if st.button("Reset all settings"):
         kept = {name: getattr(settings, name) for name in (*DATA_SETTINGS, "variant")}
         me.adopt(replace(DEFAULTS, **kept))
@@ -76,7 +77,8 @@ def _more_settings(me: Visitor, controls: Controls, noisy: bool) -> None:
 
 def _choose_axes(me: Visitor) -> None:
     """With several features, which two parameters the landscape shows."""
-    study, axes = me.study, me.settings.axes
+    study = me.study
+    axes = shown_pair(study.problem, me.settings.axes)
     if study.problem.features == 1:
         return
 
@@ -88,10 +90,10 @@ def _choose_axes(me: Visitor) -> None:
         return report
 
     names = ["intercept", *study.labels.x_names]
-    for side, column in enumerate(st.columns(2)):
+    for side in (0, 1):
         shown = showing(f"axis {side} {fingerprint(names)}", axes[side], choose(side))
-        column.selectbox(
-            ["Map across", "Map up"][side],
+        st.selectbox(
+            ["Landscape, across", "Landscape, up"][side],
             range(len(names)),
             format_func=names.__getitem__,
             **shown,

@@ -56,11 +56,11 @@ class Study:
         if settings.start and len(settings.start) != parameters:
             notices.append(f"The start needs {parameters} values, so it is back at zero.")
             settings = replace(settings, start=())
-        if len(set(settings.axes)) != 2 or max(settings.axes) >= parameters:
+        if settings.axes and (len(set(settings.axes)) != 2 or max(settings.axes) >= parameters):
             notices.append(
-                "The landscape needs two different parameters, so it shows the first two."
+                "The landscape needs two different parameters, so it shows the usual pair."
             )
-            settings = replace(settings, axes=(0, 1))
+            settings = replace(settings, axes=())
         if settings.steps and (most := self.plan(replace(settings, lr=1)).steps) < settings.steps:
             notices.append(
                 f"{settings.steps:,} steps is too much work with this optimizer and batch size, "

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from gdviz.core.run import Run
+from gdviz.figures.landscape import shown_pair
 from gdviz.figures.scene import build_scene
 from gdviz.figures.style import Json
 from gdviz.figures.timeline import Ghost, entries_for, traits_of
@@ -21,8 +22,8 @@ from gdviz.ui.visitor import Visitor, visitor
 MOST_GHOSTS = 4
 
 
-def show_variant(title: str, sentence: str, gradient: str) -> None:
-    """`gradient` is LaTeX for g, in which # stands for the cost's factor, 1 or 2."""
+def show_variant(title: str, sentence: str, gradients: dict[str, str]) -> None:
+    """`gradients` gives LaTeX for g under each cost convention."""
     me = visitor()
     study, settings = me.study, me.settings
     with st.container(gap="xxsmall"):
@@ -30,7 +31,7 @@ def show_variant(title: str, sentence: str, gradient: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center", key="rule"):
             plan = study.plan(settings)
             st.markdown(sentence, width="stretch")
-            rule = [f"g = {gradient.replace('#', '2' if settings.cost == 'mse' else '1')}"]
+            rule = [f"g = {gradients[settings.cost]}"]
             rule += arithmetic.update_rule(plan.optimizer)
             st.markdown("&emsp;".join(f"${part}$" for part in rule), width="content")
         _stage()
@@ -87,7 +88,9 @@ def hear(me: Visitor, message: Json) -> None:
             st.session_state["dragging"] = message.get("held", False)
         case {"start": [float() | int() as across, float() | int() as up]}:
             start = list(me.settings.start or [0.0] * (me.study.problem.features + 1))
-            for j, value in zip(me.settings.axes, (across, up), strict=True):
+            for j, value in zip(
+                shown_pair(me.study.problem, me.settings.axes), (across, up), strict=True
+            ):
                 start[j] = float(value)
             me.change(replay=True, start=tuple(start))
             st.session_state["sidebar_is_stale"] = True

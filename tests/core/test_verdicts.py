@@ -69,6 +69,17 @@ def test_verdict(basic, options, verdict):
     assert unscaled(basic, **options).verdict == verdict
 
 
+def test_a_direction_that_the_run_never_enters_cannot_make_it_diverge(basic):
+    # Standardized, the intercept's limit is 2 and the slope's is 2.02.
+    assert gdviz.descend(*basic, learning_rate=2.01, steps=100).verdict == "oscillating"
+    assert gdviz.descend(*basic, learning_rate=2.01, steps=100, start=[1, 0]).verdict == "diverged"
+
+
+@pytest.mark.parametrize("optimizer", ["rmsprop", "adam"])
+def test_rounding_does_not_move_an_intercept_that_starts_at_its_best(basic, optimizer):
+    assert not gdviz.descend(*basic, optimizer=optimizer).scaled_theta[:, 0].any()
+
+
 def test_a_flat_cost_curve_is_not_convergence(basic):
     x, y = basic
     run = unscaled((x + 100, y), steps=2000)

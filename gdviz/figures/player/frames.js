@@ -65,6 +65,13 @@ function placed(rows, { theta }, { points, stretch }) {
   return { x: rows.map((row) => points.y[row]), y: rows.map((row) => predict(theta, points, row)) };
 }
 
+// A logarithmic clock has no zero, so the start is drawn at its left edge.
+function onAxis({ panels }) {
+  const { type, range } = panels[1].layout.xaxis;
+  const edge = type === "log" ? 10 ** range[0] : 0;
+  return (time) => Math.max(time, edge);
+}
+
 const SHOWS = {
   line({ theta }, { stretch, panels }) {
     const x = panels[0].layout.xaxis.range;
@@ -80,8 +87,8 @@ const SHOWS = {
   },
   predictions: (moment, scene) => placed(upTo(scene.points.drawn), moment, scene),
   batch: (moment, scene) => placed(rowsMarked(scene.points, moment.frame), moment, scene),
-  costs: ({ run, soFar }) => ({ x: soFar(run.clock), y: soFar(run.cost) }),
-  cost: ({ run, now }) => ({ x: [now(run.clock)], y: [now(run.cost)] }),
+  costs: ({ run, soFar }, scene) => ({ x: soFar(run.clock).map(onAxis(scene)), y: soFar(run.cost) }),
+  cost: ({ run, now }, scene) => ({ x: [now(run.clock)].map(onAxis(scene)), y: [now(run.cost)] }),
   path: ({ run, soFar }) => ({ x: soFar(run.path[0]), y: soFar(run.path[1]) }),
   position: ({ run, now }) => ({ x: [now(run.path[0])], y: [now(run.path[1])] }),
   footprints({ run, from }) {

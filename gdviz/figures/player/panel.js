@@ -17,14 +17,13 @@ class Panel {
     const heading = element("div", "gd-heading");
     heading.append(this.title, this.unzoom, this.logLabel);
     this.box.append(heading, this.plot, this.away, this.note);
-    this.zooms = 0;
 
     this.log.onchange = () => {
       redraw();
       send({ log: this.log.checked });
     };
     this.unzoom.onclick = () => {
-      this.zooms++;
+      this.zoom = null;
       redraw();
     };
     this.plot.addEventListener("click", (event) => {
@@ -48,10 +47,13 @@ class Panel {
     const { data, layout, logAxis } = JSON.parse(JSON.stringify(figure), inked);
     if (logAxis && this.log.checked) layout.yaxis = logAxis;
     this.home = structuredClone(layout);
-    const revision = `${options.view} ${this.zooms} ${this.log.checked}`;
-    if (revision !== this.revision) this.unzoom.hidden = true;
+    const revision = `${options.view} ${this.log.checked}`;
+    if (revision !== this.revision) this.zoom = null;
+    this.unzoom.hidden = !this.zoom;
+    if (this.zoom) [layout.xaxis.range, layout.yaxis.range] = structuredClone(this.zoom);
+    this.revision = revision;
+    if (layout.scene) layout.uirevision = revision; // Plotly then keeps the camera where it is.
     Object.assign(layout, {
-      uirevision: (this.revision = revision),
       font: { color, family: fontFamily, size },
       margin: layout.scene ? { l: 0, r: 0, t: 0, b: 0 } : { l: 4.4 * size, r: 8, t: 4, b: 3.3 * size },
       width: this.plot.clientWidth,
@@ -59,12 +61,18 @@ class Panel {
     });
     // On a touch screen, a drag must scroll the page.
     if (!layout.scene && matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
+    for (const axis of [layout.xaxis, layout.yaxis]) if (axis) axis.title.font = { size: 1.05 * size };
     this.moving = data.flatMap((trace, index) => (trace.meta ? [index] : []));
     this.shapesAt(frame).forEach((shape, i) => Object.assign(data[this.moving[i]], shape));
 
     const fresh = !this.plot.on;
-    Plotly.react(this.plot, data, layout, { displayModeBar: false, doubleClick: false, showTips: false });
-    if (fresh && !layout.scene) this.plot.on("plotly_relayout", () => (this.unzoom.hidden = false));
+    Plotly.react(this.plot, data, layout, { displayModeBar: false, doubleClick: false, showTips: false, scrollZoom: false });
+    if (fresh && !layout.scene) this.plot.on("plotly_relayout", () => this.rememberZoom());
+  }
+
+  rememberZoom() {
+    this.zoom = structuredClone([this.plot.layout.xaxis.range, this.plot.layout.yaxis.range]);
+    this.unzoom.hidden = false;
   }
 
   move(frame) {
@@ -81,8 +89,11 @@ class Panel {
       if (meta.shows === "position") away ||= across(shape.x[0]) > 0.5 || up(shape.y[0]) > 0.5;
       if (meta.shows === "cost") away ||= up(shape.y[0]) > 0;
       if (meta.shows === "line") away ||= shape.y.every((y) => up(y) > 2);
-      // SVG cannot place a marker that a diverging run has thrown this far.
-      if (mode === "markers") shape.y = shape.y.map((y, i) => (up(y) + across(shape.x[i]) < 1e4 ? y : null));
+      // What a diverging run has thrown this far would be drawn in the wrong place.
+      const reach = meta.shows === "path" ? 30 : 1e9;
+      if (away || mode === "markers" || meta.shows === "path") {
+        shape.y = shape.y.map((y, i) => (y !== null && up(y) + across(shape.x[i]) < reach ? y : null));
+      }
       return shape;
     });
     this.away.hidden = !away;

@@ -25,7 +25,9 @@ class Player {
       const seek = options.seek && options.seek.id !== before.seek?.id;
       if (seek) this.playback.set(lastAt(this.scene.runs[0].steps, options.seek.step), false);
       else if (options.follow && (!before.follow || changed)) {
-        this.playback.set(Math.ceil(this.playback.position), false);
+        // A finished run's last step has little to show, so the working opens at the first.
+        const { position, last } = this.playback;
+        this.playback.set(position === last && !before.follow ? 1 : Math.ceil(position), false);
         this.reportStep();
       }
       this.rateBar.update(options.rate, !this.inFlight);

@@ -1,0 +1,25 @@
+# Any image with Python 3.11 or later and its venv module will do.
+ARG BASE=python:3.11-slim-bookworm
+
+FROM ${BASE} AS build
+RUN python3 -m venv /opt/gdviz
+COPY requirements.txt /src/
+RUN /opt/gdviz/bin/pip install --no-cache-dir --no-deps -r /src/requirements.txt
+COPY . /src
+RUN /opt/gdviz/bin/pip install --no-cache-dir --no-deps /src \
+    && /opt/gdviz/bin/pip uninstall -y pip setuptools \
+    && rm -rf /opt/gdviz/share /opt/gdviz/lib/python3*/site-packages/pandas/tests \
+        /opt/gdviz/lib/python3*/site-packages/pyarrow/tests \
+        /opt/gdviz/lib/python3*/site-packages/pyarrow/include
+
+FROM ${BASE}
+COPY --from=build /opt/gdviz /opt/gdviz
+ENV PATH=/opt/gdviz/bin:/usr/local/bin:/usr/bin:/bin \
+    HOME=/nonexistent \
+    PYTHONDONTWRITEBYTECODE=1 \
+    PYTHONUNBUFFERED=1
+USER 10001:10001
+EXPOSE 8501
+# Set a URL prefix with STREAMLIT_SERVER_BASE_URL_PATH, so that the check follows it.
+HEALTHCHECK --interval=15s --timeout=5s --start-period=20s CMD ["python", "-c", "import os, urllib.request as web; web.urlopen('http://127.0.0.1:8501/' + (os.environ.get('STREAMLIT_SERVER_BASE_URL_PATH', '') + '/_stcore/health').lstrip('/'), timeout=4)"]
+ENTRYPOINT ["gdviz", "--host", "0.0.0.0", "--no-browser"]

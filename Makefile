@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+DEV := .venv/.dev
+ARGS ?=
+
+.PHONY: run test check bench load container-test demo pins
+
+run: .venv/.app
+	$(BIN)/gdviz $(ARGS)
+
+test: $(DEV)
+	$(BIN)/pytest $(ARGS)
+
+check: $(DEV)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(DEV)
+	$(BIN)/python -m benchmarks $(ARGS)
+
+load: $(DEV)
+	$(BIN)/python -m benchmarks.load $(ARGS)
+
+container-test: $(DEV)
+	bash tests/container/run.sh
+
+demo: $(DEV)
+	$(BIN)/python -m docs.record
+
+pins: $(DEV)
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make pins" pyproject.toml -o requirements.txt
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-annotate --extra dev \
+		--custom-compile-command "make pins" -c requirements.txt pyproject.toml -o requirements-dev.txt
+
+.venv/.app: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "gdviz needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -r requirements.txt -e .
+	touch $@
+
+$(DEV): .venv/.app requirements-dev.txt
+	$(BIN)/pip install -q -r requirements-dev.txt
+	touch $@

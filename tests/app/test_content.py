@@ -1,0 +1,75 @@
+"""The instructor's folder. The lesson here is format 1 as released, and must always open."""
+
+import pytest
+
+from gdviz.ui.lesson_page import is_met, settings_of
+from gdviz.ui.library import library
+from gdviz.ui.settings import Settings
+
+LESSON = """
+format = 1
+title = "Our plants"
+settings = "data=plants.csv&steps=50"
+question = "Will it converge?"
+choices = ["Yes", "No"]
+answer = "Yes"
+explanation = "The rate is good."
+
+[[runs]]
+label = "A good rate"
+settings = "lr=0.5"
+
+[challenge]
+task = "Converge by step 10."
+settings = "lr=0.01"
+controls = ["scale"]
+within = 10
+solution = "lr=1"
+"""
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    (content := tmp_path / "content").mkdir()
+    (content / "plants.csv").write_text("water;height\n1;3\n2;5\n3;7\n4;9\n")
+    (content / "plants.toml").write_text(LESSON)
+    (tmp_path / "secret.csv").write_text("a,b\n1,2\n3,5\n4,5\n")
+    monkeypatch.setenv("GDVIZ_CONTENT", str(content))
+    return content
+
+
+def test_its_data_and_lessons_are_added(folder):
+    assert library().broken == []
+    assert library().study(Settings(data="plants.csv")).problem.optimum == pytest.approx([1, 2])
+    challenge = library().lessons["plants.toml"].challenge
+    assert is_met(challenge, settings_of(challenge.solution))
+    (folder / "later.txt").write_text("1 2\n2 3\n3 5\n")
+    assert list(library().files) == ["later.txt", "plants.csv"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.csv", "just,words\n", "no rows"),
+        ("a.toml", "format = ", "TOML"),
+        ("a.toml", LESSON.replace("format = 1", "format = 2"), "format 2"),
+        ("a.toml", LESSON.replace("title", "titel"), "title"),
+        ("a.toml", LESSON.replace('answer = "Yes"', 'answer = "Maybe"'), "one of the choices"),
+        ("a.toml", LESSON.replace("lr=0.5", "lr=fast"), "lr=fast"),
+        ("a.toml", LESSON.replace("lr=0.5", "rate=0.5"), "no setting “rate”"),
+        ("a.toml", LESSON.replace("plants.csv", "../secret.csv"), "no data called"),
+    ],
+)
+def test_a_broken_file_is_named_and_the_rest_still_load(folder, name, text, cause):
+    (folder / name).write_text(text, encoding="utf-8")
+    (message,) = library().broken
+    assert message.startswith(name) and cause in message
+    assert "plants.toml" in library().lessons and "plants.csv" in library().files
+
+
+def test_nothing_outside_the_folder_can_be_reached(folder):
+    (folder / "shortcut.csv").symlink_to(secret := folder.parent / "secret.csv")
+    assert "outside the folder" in library().broken[0]
+    for name in ["shortcut.csv", "../secret.csv", str(secret)]:
+        with pytest.raises(ValueError, match="no data called"):
+            library().study(Settings(data=name))

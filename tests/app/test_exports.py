@@ -1,0 +1,83 @@
+import csv
+import io
+import math
+import re
+
+import numpy as np
+import pytest
+
+import gdviz
+from gdviz.core.optimizers import OPTIMIZERS
+from gdviz.core.step import WorkedStep
+from gdviz.exports.script import DATA_FILE, numpy_script
+from gdviz.exports.tables import data_csv, steps_csv
+from gdviz.ui import arithmetic
+
+OPTIONS = [
+    {},
+    {"scale": "none", "cost": "mse", "sampling": "replace", "schedule": "step", "start": [1, -1]},
+    {"scale": "x", "sampling": "in-order", "schedule": "inverse-time"},
+    {"schedule": "exponential", "seed": 9, "tolerance": 0.3},
+]
+
+
+def check_script(run, x, y):
+    names = {}
+    exec(numpy_script(run, x, y), names)
+    assert [names["intercept"], *names["slopes"]] == pytest.approx(run.theta[-1], rel=1e-8)
+    assert names["cost"] == pytest.approx(run.cost[-1], rel=1e-8)
+
+
+@pytest.mark.parametrize("variant", ["batch", "stochastic", "mini-batch"])
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+@pytest.mark.parametrize("options", OPTIONS)
+def test_the_script_repeats_the_run(basic, variant, optimizer, options):
+    run = gdviz.descend(
+        *basic, variant=variant, optimizer=optimizer, learning_rate=0.003, steps=230, **options
+    )
+    check_script(run, *basic)
+
+
+def test_the_script_reads_large_data_from_its_file(tmp_path, monkeypatch):
+    x = np.random.default_rng(0).normal(size=(2000, 3))
+    y = x.sum(axis=1) + np.cos(np.arange(2000))
+    (tmp_path / DATA_FILE).write_bytes(data_csv(x, y))
+    monkeypatch.chdir(tmp_path)
+    check_script(gdviz.descend(x, y, variant="mini-batch"), x, y)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_the_step_table_is_exact_and_holds_no_formula(basic, separator):
+    run = gdviz.descend(*basic, steps=3000)
+    text = steps_csv(run, ('=1+1";@SUM(A1)\t-2,+3\n=4',)).decode("utf-8-sig")
+    header, *_ = csv.reader(io.StringIO(text), delimiter=separator)
+    assert not any(cell.lstrip('"').startswith(tuple("=+-@")) for cell in header)
+    table = np.loadtxt(io.StringIO(text), delimiter=",", skiprows=1)
+    assert (table[:, 2] == run.cost).all() and (table[:, 3:5] == run.theta).all()
+
+
+def evaluate(latex):
+    """Work a line's arithmetic, as a learner would with a calculator."""
+    text = re.sub(r"\\t?frac", "", latex).replace("}{", "}/{")
+    for old, new in [
+        (r"\cdot", "*"), (r"\times", "*"), ("^", "**"), (r"\sqrt", "sqrt"),
+        (r"\lfloor", "floor("), (r"\rfloor", ")"),
+    ]:  # fmt: skip
+        text = text.replace(old, new)
+    return eval(text.translate(str.maketrans("{}[]", "()()")), vars(math).copy())
+
+
+@pytest.mark.parametrize("variant", ["batch", "stochastic", "mini-batch"])
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+@pytest.mark.parametrize("options", OPTIONS[:3])
+def test_the_worked_step_adds_up_and_ends_where_the_run_does(basic, variant, optimizer, options):
+    run = gdviz.descend(*basic, variant=variant, optimizer=optimizer, batch_size=3, **options)
+    step = WorkedStep(run, 34)  # The short last batch, for mini-batch.
+    updates = arithmetic.update_lines(run, step, [0, 1])
+    conversions = arithmetic.conversion_lines(run, step, [0, 1])
+    worked = [*arithmetic.gradient_lines(run, step, [0, 1]), *updates, *conversions]
+    for line in (line for line in worked if not line.startswith(r"\text{intercept}")):
+        *_, working, answer = re.split(r"&?=|&\\gets", line)
+        assert evaluate(working) == pytest.approx(evaluate(answer), rel=1e-4, abs=2e-5), line
+    assert updates[-1].endswith(arithmetic.result(run.scaled_theta[34, 1]))
+    assert conversions[-1].endswith(arithmetic.result(run.theta[34, 0]))

@@ -1,0 +1,55 @@
+import os
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests import harness
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = harness.launch_chromium(playwright)
+        if not chromium:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(harness.NO_BROWSER)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with harness.serving() as running:
+        yield running
+        assert "Traceback" not in running.log.read_text()
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Open a path as a new visitor. A script error or an outside request fails the test."""
+    contexts, faults = [], []
+
+    def keep_inside(route):
+        faults.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    def open_page(address, size=(1366, 768), motion="reduce", **options):
+        viewport = {"width": size[0], "height": size[1]}
+        contexts.append(browser.new_context(viewport=viewport, reduced_motion=motion, **options))
+        contexts[-1].route(
+            lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), keep_inside
+        )
+        page = contexts[-1].new_page()
+        page.add_init_script(harness.COUNT_PICTURES)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda line: "BidiComponent" in line.text and faults.append(line.text))
+        page.goto(server.url + address if address.startswith("/") else address)
+        page.wait_for_selector("h1" if "lessons" in address else ".gd-plot .main-svg")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

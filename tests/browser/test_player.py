@@ -1,0 +1,157 @@
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import gdviz
+from tests.browser.acts import choose, drawn, go_to, readout, type_in, verdict
+from tests.harness import new_picture, serving
+
+
+def test_it_plays_once_on_arrival_with_no_word_to_the_server(visit):
+    page = visit("/batch", motion="no-preference")
+    sent = []
+    session = page.context.new_cdp_session(page)
+    session.on("Network.webSocketFrameSent", sent.append)
+    session.send("Network.enable")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    readout(page).to_contain_text("Step 100 of 100")
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+    assert sent == []
+    page.get_by_label("Exact learning rate").fill("0.2")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile("lr=0.2"))
+    assert sent  # So the silence above meant something.
+
+
+def test_stepping_draws_the_runs_own_numbers(visit, basic):
+    run = gdviz.descend(
+        *basic, variant="mini-batch", batch_size=30, learning_rate=0.2, steps=50, seed=3
+    )
+    page = visit("/mini-batch?batch=30&lr=0.2&steps=50&seed=3")
+    readout(page).to_contain_text("Step 50 of 50")  # Reduced motion: no autoplay.
+    page.get_by_role("button", name="Restart").click()
+    for _ in range(3):
+        page.get_by_role("button", name="One step forward").click()
+    page.locator(".gd-player").focus()
+    for key in ["ArrowRight", "ArrowRight", "ArrowLeft"]:
+        page.keyboard.press(key)
+    readout(page).to_contain_text("Step 4 of 50 · epoch 1.00 · 10 rows")
+    readout(page).to_contain_text(f"y = {run.theta[4, 0]:.4f} + {run.theta[4, 1]:.4f} · x")
+    page.wait_for_timeout(200)
+    ends, heights = drawn(page, "line")
+    assert heights == pytest.approx(run.theta[4, 0] + run.theta[4, 1] * np.array(ends), rel=1e-5)
+    assert drawn(page, "batch")[0] == pytest.approx(basic[0][run.rows(4)], rel=1e-5)
+    assert drawn(page, "costs")[1][:5] == pytest.approx(run.cost[:5], rel=1e-5)
+    assert np.ravel(drawn(page, "position")) == pytest.approx(run.scaled_theta[4], rel=1e-5)
+
+
+def test_a_deep_link_on_a_cold_server_under_a_prefix(visit):
+    with serving("--prefix", "/class/gd", prefix="/class/gd") as cold:
+        page = visit(f"{cold.url}/stochastic?data=tips&lr=0.01&steps=70")
+        expect(page.locator("h1")).to_have_text("Stochastic gradient descent")
+        readout(page).to_contain_text("Step 70 of 70")
+        go_to(page, "Batch")
+        expect(page).to_have_url(f"{cold.url}/batch?data=tips&lr=0.01&steps=70")
+        readout(page).to_contain_text("epoch 70")
+
+
+def test_dragging_the_rate_redraws_before_release_and_keeps_the_zoom(visit):
+    page = visit("/batch")
+    area = page.locator("[data-panel=landscape] .nsewdrag").bounding_box()
+    page.mouse.move(area["x"] + 60, area["y"] + 60)
+    page.mouse.down()
+    page.mouse.move(area["x"] + 180, area["y"] + 200, steps=4)
+    page.mouse.up()
+    expect(page.get_by_role("button", name="Reset zoom")).to_be_visible()
+    zoom = "document.querySelector('[data-panel=landscape] .gd-plot').layout.yaxis.range"
+    zoomed = page.evaluate(zoom)
+
+    track = page.locator(".gd-track input").bounding_box()
+    page.mouse.move(track["x"] + 0.6 * track["width"], track["y"] + 10)
+    page.mouse.down()
+    page.mouse.move(track["x"] + 0.95 * track["width"], track["y"] + 10, steps=8)
+    verdict(page).to_contain_text("Diverged")
+    assert "lr=" not in page.url
+    page.mouse.up()
+    expect(page).to_have_url(re.compile(r"batch\?lr=[\d.]+$"))
+    assert page.evaluate(zoom) == pytest.approx(zoomed)
+
+    page.get_by_role("button", name="Use rate 0.1").click()
+    verdict(page).to_contain_text("Converged")
+
+
+def test_a_click_sets_the_start_and_back_undoes_it(visit):
+    page = visit("/batch?scale=none")
+    area = page.locator("[data-panel=landscape] .nsewdrag").bounding_box()
+    with new_picture(page):
+        page.mouse.click(area["x"] + area["width"] / 2, area["y"] + area["height"] / 4)
+    expect(page).to_have_url(re.compile("start="))
+    start = [float(value) for value in page.url.split("start=")[1].replace("%2C", ",").split(",")]
+    assert start[0] == pytest.approx(1.215, abs=0.06) and start[1] > 3
+    assert [values[0] for values in drawn(page, "path")] == pytest.approx(start)
+    with new_picture(page):
+        page.go_back()
+    assert [values[0] for values in drawn(page, "path")] == [0, 0]
+
+
+def test_up_to_four_runs_can_be_kept(visit):
+    page = visit("/batch")
+    for count, rate in enumerate(["0.01", "0.05", "0.3", "2.5"], start=1):
+        type_in(page, "Exact learning rate", rate)
+        page.get_by_role("button", name="Keep this run").click()
+        expect(page.locator(".gd-ghosts button")).to_have_count(count)
+    expect(page.get_by_role("button", name="Keep this run")).to_be_disabled()
+    page.get_by_role("button", name="rate 0.05").click()
+    expect(page.locator(".gd-ghosts button")).to_have_count(3)
+    choose(page, "Data", "Restaurant tips")
+    expect(page.locator(".gd-ghosts button")).to_have_count(0)
+
+
+def test_the_working_and_the_player_follow_each_other(visit):
+    page = visit("/stochastic?steps=50000")
+    page.get_by_role("tab", name="This step, by hand").click()
+    expect(page.get_by_text("Before step 1", exact=True)).to_be_visible()
+    page.get_by_role("button", name="One step forward").click()
+    expect(page.get_by_text("Before step 2", exact=True)).to_be_visible()
+    type_in(page, re.compile("^Step$"), "43211")  # Not one of the played frames.
+    expect(page.get_by_text("Before step 43,211")).to_be_visible()
+    readout(page).to_contain_text("Step 43,")
+    expect(page.locator(".katex-error")).to_have_count(0)
+
+
+def test_the_surface_loads_when_asked_for(visit):
+    page = visit("/batch")
+    expect(page.locator("[data-panel=surface]")).to_have_count(0)
+    page.get_by_role("tab", name="3-D surface").click()
+    expect(page.locator("[data-panel=surface] canvas").first).to_be_attached()
+
+
+def test_switching_data_page_and_scaling_in_mid_play(visit):
+    page = visit("/stochastic?steps=2000", motion="no-preference")
+    choose(page, "Data", "Iris flowers")
+    page.get_by_role("radio", name="Nothing").click()
+    expect(page).to_have_url(re.compile("scale=none"))
+    go_to(page, "Mini-batch")
+    expect(page).to_have_url(re.compile(r"mini-batch\?data=iris&scale=none"))
+    expect(page.get_by_text("Predicted against actual")).to_be_visible()
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+
+
+def test_the_downloaded_animation_plays_offline(visit, tmp_path):
+    page = visit("/batch?steps=30")
+    page.get_by_role("tab", name="Code and downloads").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="The animation").click()
+    download.value.save_as(file := tmp_path / "fit.html")
+    offline = visit(file.as_uri(), motion="no-preference", offline=True)
+    expect(offline.get_by_role("button", name="Pause")).to_be_visible()
+    readout(offline).to_contain_text("Step 30 of 30")
+
+
+def test_the_notebook_form_shows_the_same_player(browser, basic):
+    page = browser.new_page()
+    page.set_content(gdviz.animate(gdviz.descend(*basic, steps=5))._repr_html_())
+    expect(page.frame_locator("iframe").locator(".gd-readout")).to_contain_text("Step 5 of 5")
+    page.close()

@@ -1,0 +1,97 @@
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.acts import line_csv, readout, type_in, upload, verdict
+
+PAGES = ["/", "/batch", "/stochastic", "/mini-batch", "/compare", "/data", "/lessons"]
+
+
+def shared_link(page):
+    page.get_by_role("button", name="Share").click()
+    expect(page.get_by_alt_text("QR code of the link")).to_be_visible()
+    return page.locator("pre code").inner_text()
+
+
+def test_a_lesson_from_prediction_to_challenge_to_free_play(visit):
+    page = visit("/lessons?lesson=2-the-rate")
+    expect(page.locator(".gd-player")).to_have_count(0)
+    page.get_by_role("button", name="the bold one").click()
+    expect(page.get_by_text("but the answer is")).to_be_visible()
+    readout(page).to_contain_text("Rate 2.1 · step 40")
+    page.get_by_role("tab", name="Challenge").click()
+    expect(page.get_by_text("Not yet")).to_be_visible()
+    type_in(page, "Exact learning rate", "0.9")
+    expect(page.get_by_text("Solved")).to_be_visible()
+    page.get_by_role("tab", name="The answer").click()
+    page.get_by_role("button", name="Rate 2.1").click()
+    expect(page).to_have_url(re.compile(r"/batch\?lr=2.1&steps=40"))
+    verdict(page).to_contain_text("Diverged")
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["/mini-batch?data=iris&optimizer=adam&schedule=step&seed=4&log=1", "/compare?clock=epochs"],
+)
+def test_a_shared_link_restores_the_same_picture(visit, address):
+    page = visit(address)
+    link = shared_link(page)
+    assert "steps=auto" not in link and "cost=half-mse" in link
+    copy = visit(link)
+    readout(copy).to_have_text(page.locator(".gd-readout").text_content())
+    assert copy.get_by_role("checkbox", name="log scale").is_checked() == ("log=1" in address)
+
+
+def test_sharing_an_upload_says_that_the_data_stays_behind(visit):
+    page = visit("/batch")
+    upload(page, line_csv(2))
+    readout(page).to_contain_text("· size")
+    shared_link(page)
+    expect(page.get_by_text("The link does not carry your data")).to_be_visible()
+
+
+def test_presenting_hides_the_sidebar_and_enlarges_the_type(visit):
+    page = visit("/batch")
+    size = "parseFloat(getComputedStyle(document.querySelector('.gd-readout')).fontSize)"
+    usual = page.evaluate(size)
+    page.get_by_role("button", name="Present").click()
+    expect(page.get_by_test_id("stSidebar")).to_be_hidden()
+    assert page.evaluate(size) > 1.2 * usual
+
+
+@pytest.mark.parametrize("address", ["/batch", "/stochastic?optimizer=adam", "/mini-batch?lr=5"])
+def test_the_first_screen_holds_everything_down_to_the_verdict(visit, address):
+    box = visit(address).locator(".gd-verdict").bounding_box()
+    assert box["y"] + box["height"] <= 768
+
+
+@pytest.mark.parametrize("address", PAGES)
+def test_a_phone_never_scrolls_sideways(visit, address):
+    page = visit(address, size=(390, 844), has_touch=True)
+    assert page.evaluate("document.querySelector('.stMain').scrollWidth") <= 390
+    for plot in page.locator(".gd-plot").all():
+        assert plot.bounding_box()["width"] > 330
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("address", ["/", "/stochastic?lr=3", "/compare", "/data"])
+def test_axe_finds_nothing_serious_in_our_markup(visit, address, scheme):
+    page = visit(address, color_scheme=scheme)
+    found = Axe().run(page, context=".gd-player, .gd-verdict, .gd-table").response
+    assert found["passes"]
+    assert [v["id"] for v in found["violations"] if v["impact"] in ("serious", "critical")] == []
+
+
+def test_the_keyboard_reaches_the_player_and_the_rate(visit):
+    page = visit("/batch")
+    for _ in range(50):
+        page.keyboard.press("Tab")
+        if page.evaluate("document.activeElement.matches('.gd-track input')"):
+            break
+    page.keyboard.press("End")
+    verdict(page).to_contain_text("Diverged")
+    page.locator(".gd-player").focus()
+    page.keyboard.press("Space")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()

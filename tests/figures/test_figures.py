@@ -1,0 +1,91 @@
+import base64
+import json
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+
+import gdviz
+from gdviz.core.step import WorkedStep
+from gdviz.figures.arrows import arrows_panel
+from gdviz.figures.labels import Labels
+from gdviz.figures.landscape import View
+from gdviz.figures.scene import build_scene
+from gdviz.figures.surface import surface_panel
+from gdviz.figures.sweep import sweep_panel
+from gdviz.figures.timeline import Ghost, entries_for
+
+
+def unpack(packed):
+    return np.frombuffer(base64.b64decode(packed["bdata"]), "<" + packed["dtype"])
+
+
+def random_data(rows, features):
+    x = np.random.default_rng(0).normal(5, 2, size=(rows, features))
+    return x, x.sum(axis=1) + np.cos(np.arange(rows))
+
+
+@pytest.mark.parametrize("features", [1, 3])
+@pytest.mark.parametrize("rate", [None, 5, 1e100])
+@pytest.mark.parametrize("variant", ["batch", "mini-batch"])
+def test_plotly_accepts_every_figure(features, rate, variant):
+    run = gdviz.descend(*random_data(900, features), variant=variant, learning_rate=rate, steps=900)
+    entries, labels = entries_for([run]), Labels.of(run.problem, None)
+    view = View.around(run.problem, (), run.scaled_theta[0])
+    scene = build_scene(entries, labels, ghosts=[Ghost.of(run, "kept")], reseeded=[run, run])
+    panels = [
+        *scene["panels"],
+        surface_panel(entries[0], labels, view),
+        arrows_panel(WorkedStep(run, run.steps), labels, view, "#123456"),
+        sweep_panel(entries[0], np.array([0.1, 1, 10]), np.array([2, 1, 1e200]), 900),
+    ]
+    json.dumps([scene, panels], allow_nan=False)
+    for panel in panels:
+        assert go.Figure(panel["data"], panel["layout"]).data
+    assert go.layout.YAxis(scene["panels"][1]["logAxis"]).type == "log"
+
+
+@pytest.mark.parametrize("scale", ["xy", "none"])
+def test_each_contour_has_one_cost(basic, scale):
+    x, y = basic[0] + 30, basic[1]
+    run = gdviz.descend(x, y, scale=scale)
+    for ring in View.around(run.problem, (), run.scaled_theta[0]).contours():
+        theta = run.problem.scaling.to_data_units(np.array([unpack(ring["x"]), unpack(ring["y"])]))
+        costs = ((theta[0] + np.outer(x, theta[1]) - y[:, None]) ** 2).mean(axis=0)
+        assert costs == pytest.approx(costs[0], rel=1e-3)
+
+
+def test_2000_steps_are_all_played_and_longer_runs_keep_their_true_numbers(basic):
+    (track,) = gdviz.animate(gdviz.descend(*basic, steps=2000)).scene["runs"]
+    assert len(unpack(track["cost"])) == 2001 and "steps" not in track
+
+    run = gdviz.descend(*basic, variant="stochastic", steps=90_000)
+    (track,) = gdviz.animate(run).scene["runs"]
+    steps = unpack(track["steps"]).astype(int)
+    assert len(steps) <= 2001 and steps[:100].tolist() == list(range(100)) and steps[-1] == 90_000
+    assert unpack(track["cost"]) == pytest.approx(run.cost[steps], rel=1e-6)
+
+
+def test_large_data_is_sampled_but_the_marked_rows_are_the_steps_own():
+    x, y = random_data(5003, 1)
+    y[77] = 500
+    run = gdviz.descend(x, y, variant="mini-batch", batch_size=10, steps=600)
+    scene = gdviz.animate(run).scene
+    points = scene["points"]
+    assert f"{points['drawn']} of 5,003 rows drawn" in scene["panels"][0]["note"]
+    assert unpack(points["y"])[: points["drawn"]].max() == pytest.approx(500)
+    for step in (1, 501):  # Step 501 has the short batch.
+        used = unpack(points["used"]).reshape(600, -1)[step - 1]
+        used = used[used < len(unpack(points["y"]))]
+        assert unpack(points["y"])[used] == pytest.approx(y[run.rows(step)], rel=1e-6)
+
+
+def test_a_name_cannot_break_out_of_the_html_file(basic):
+    name = "</script><script>alert(1)</script>"
+    data = gdviz.Dataset(*basic, (name,), name, (False,), {})
+    assert "<script>alert" not in gdviz.animate(gdviz.descend(*basic), data).to_html()
+
+
+def test_a_race_needs_one_landscape(basic):
+    with pytest.raises(gdviz.InputError, match="share"):
+        gdviz.animate([gdviz.descend(*basic), gdviz.descend(*basic, scale="none")])

@@ -1,0 +1,82 @@
+"""Starting a real server and a real browser, for the tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+GDVIZ = [sys.executable, "-m", "gdviz.cli", "--no-browser"]
+NO_BROWSER = "no Chromium found: install chromium, or run `.venv/bin/playwright install chromium`"
+# Counts each new picture, so that a script can wait for one.
+COUNT_PICTURES = "window.pictures = 0; addEventListener('gd-drawn', () => window.pictures++)"
+
+
+@dataclass
+class Server:
+    url: str
+    port: int
+    process: subprocess.Popen
+    log: Path
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(url, process):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(1200):
+        if process.poll() is not None:
+            break
+        with suppress(OSError):
+            return direct.open(url, timeout=2).close()
+        time.sleep(0.05)
+    raise RuntimeError(f"{url} never answered")
+
+
+@contextmanager
+def serving(*arguments, command=GDVIZ, port_flag="--port", prefix="", env=None, cwd=ROOT):
+    port = free_port()
+    with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as output:
+        process = subprocess.Popen(
+            [*command, port_flag, str(port), *arguments],
+            cwd=cwd,
+            env=os.environ | (env or {}),
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
+        try:
+            url = f"http://127.0.0.1:{port}{prefix}"
+            wait_for(f"{url}/_stcore/health", process)
+            yield Server(url, port, process, log)
+        finally:
+            process.kill()
+            process.wait()
+
+
+def launch_chromium(playwright):
+    """None if there is no Chromium on the PATH, in GDVIZ_CHROMIUM or in Playwright's own store."""
+    names = [os.environ.get("GDVIZ_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    found = (shutil.which(name) for name in [*names, playwright.chromium.executable_path] if name)
+    path = next(filter(None, found), None)
+    flags = ["--enable-unsafe-swiftshader"]  # The 3-D surface needs WebGL, with or without a GPU.
+    return path and playwright.chromium.launch(executable_path=path, args=flags)
+
+
+@contextmanager
+def new_picture(page):
+    """Wait until whatever is done inside has made the player draw again."""
+    before = page.evaluate("pictures")
+    yield
+    page.wait_for_function(f"pictures > {before}")
