@@ -6,6 +6,7 @@ import streamlit as st
 
 from gdviz.ui import shell
 from gdviz.ui.assets import routes
+from gdviz.ui.startup import lifespan
 
 PAGES = Path(__file__).parent / "pages"
 TITLES = {
@@ -32,4 +33,4 @@ def main() -> None:
     shell.run(st.navigation(list(pages.values()), position="top"), pages)
 
 
-app = st.App(main, routes=routes())
+app = st.App(main, routes=routes(), lifespan=lifespan)

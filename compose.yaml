@@ -12,7 +12,6 @@ services:
       - ${GDVIZ_CONTENT:-./content}:/content:ro
     networks: [inside]
     read_only: true
-    tmpfs: [/tmp]
     cap_drop: [ALL]
     restart: unless-stopped
 

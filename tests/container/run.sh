@@ -7,7 +7,7 @@ cd "$(dirname "$0")/../.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export BUILDAH_ISOLATION=chroot STORAGE_DRIVER=vfs
-buildah() { command buildah --root "$work/images" --runroot "$work/run" "$@"; }
+buildah() { command buildah --storage-driver vfs --root "$work/images" --runroot "$work/run" "$@"; }
 
 echo "Making a stand-in base"
 debootstrap --variant=minbase --include=python3,python3-venv,ca-certificates bookworm "$work/base" >/dev/null
