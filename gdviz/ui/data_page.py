@@ -43,7 +43,7 @@ def show_data(title: str, sentence: str) -> None:
             if pending:
                 _show_pending(me)
             elif me.settings.data == "upload" and (upload := me.upload("upload")):
-                show_reading(me, upload)
+                show_reading(me, "upload", upload)
             _show_left_out(study.dataset)
         show_figure(
             "scatter",
@@ -85,7 +85,7 @@ def _show_pending(me: Visitor) -> None:
                 st.markdown(f"**One question about {literal(pending.title)}**")
             else:
                 st.error(literal(f"{pending.title} was not loaded. {pending.problem}"))
-            show_reading(me, pending)
+            show_reading(me, "pending", pending)
             if pending.table:
                 _show_preview(pending.table)
             st.button("Discard this file", on_click=forget, args=(me, "pending"))

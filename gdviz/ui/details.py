@@ -19,11 +19,14 @@ from gdviz.ui.by_hand import show_step
 from gdviz.ui.player import show_figure
 from gdviz.ui.study import Study
 from gdviz.ui.text import table
+from gdviz.ui.visitor import Visitor
 
 BY_HAND = "This step, by hand"
 
 
-def show_details(study: Study, run: Run, axes: tuple[int, ...], scene: Json) -> None:
+def show_details(me: Visitor, run: Run, scene: Json) -> None:
+    study, axes = me.study, me.settings.axes
+
     def surface() -> None:
         view = View.around(run.problem, axes, run.scaled_theta[0])
         show_figure("surface", surface_panel(entries_for([run])[0], study.labels, view), study.key)
@@ -32,7 +35,7 @@ def show_details(study: Study, run: Run, axes: tuple[int, ...], scene: Json) -> 
         "Coefficients": lambda: show_coefficients(study, run),
         BY_HAND: lambda: show_step(study, run, axes),
         "3-D surface": surface,
-        "Code and downloads": lambda: _show_exports(study, run, scene),
+        "Code and downloads": lambda: _show_exports(me, run, scene),
     }
     for tab, show in zip(
         st.tabs(list(tabs), key="tab", on_change="rerun"), tabs.values(), strict=True
@@ -69,17 +72,24 @@ def show_coefficients(study: Study, run: Run) -> None:
     )
 
 
-def _show_exports(study: Study, run: Run, scene: Json) -> None:
-    x, y = study.dataset.x, study.dataset.y
-    script, variant = numpy_script(run, x, y), run.plan.variant
+def _show_exports(me: Visitor, run: Run, scene: Json) -> None:
+    script, variant = numpy_script(run, me.study.dataset.x, me.study.dataset.y), run.plan.variant
     animation = Animation(scene, f"{variant.capitalize()} gradient descent")
+
+    # These are made on a click. They look up the run and the data so as not to keep them alive.
+    def steps() -> bytes:
+        return steps_csv(me.study.run(me.settings), me.study.labels.x_names)
+
+    def data() -> bytes:
+        return data_csv(me.study.dataset.x, me.study.dataset.y)
+
     files: list[tuple[str, str, Callable[[], str | bytes]]] = [
-        ("Every step (CSV)", f"gdviz-{variant}.csv", lambda: steps_csv(run, study.labels.x_names)),
+        ("Every step (CSV)", f"gdviz-{variant}.csv", steps),
         ("The animation (offline HTML)", f"gdviz-{variant}.html", animation.to_html),
         ("This script (Python)", f"gdviz-{variant}.py", lambda: script),
     ]
     if needs_data_file(run):
-        files.append(("The script's data (CSV)", DATA_FILE, lambda: data_csv(x, y)))
+        files.append(("The script's data (CSV)", DATA_FILE, data))
     with st.container(horizontal=True):
         for label, name, make in files:
             st.download_button(label, make, name, on_click="ignore", icon=":material/download:")

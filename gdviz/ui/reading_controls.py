@@ -37,10 +37,12 @@ CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
 }
 
 
-def show_reading(me: Visitor, upload: Upload) -> None:
+def show_reading(me: Visitor, slot: str, upload: Upload) -> None:
     def reread(name: str, value: Any) -> None:
-        with st.spinner("Reading the file…"):
-            receive(me, upload.title, upload.raw, {**upload.options, name: value})
+        # Looked up again: a session keeps its callbacks, and must not keep the file through them.
+        if held := me.upload(slot):
+            with st.spinner("Reading the file…"):
+                receive(me, held.title, held.raw, {**held.options, name: value})
 
     def bound(name: str, value: Any) -> dict[str, Any]:
         return showing(f"reading {name}", value, lambda new: reread(name, new))

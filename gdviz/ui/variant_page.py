@@ -72,7 +72,7 @@ def _stage() -> None:
             offers = [] if dragging else remedies(study, settings, run)
         for index, remedy in enumerate(offers):
             st.button(remedy.label, key=f"remedy {index}", on_click=_apply, args=(me, remedy))
-    show_details(study, run, settings.axes, scene)
+    show_details(me, run, scene)
 
 
 def _apply(me: Visitor, remedy: Remedy) -> None:

@@ -39,8 +39,6 @@ try:
         asked = time.monotonic()
         server.terminate()  # With the visitor still connected.
         server.wait(timeout=5)
-        print(
-            f"Served a page and an upload, then stopped {time.monotonic() - asked:.1f} s after SIGTERM"
-        )
+        print(f"Served an upload, then stopped {time.monotonic() - asked:.1f} s after SIGTERM")
 finally:
     server.kill()

@@ -1,0 +1,14 @@
+"""`make bench`, or `make bench ARGS="core reading"` for some parts."""
+
+import os
+import platform
+import sys
+
+from benchmarks import app, core, reading, untuned
+
+PARTS = {"core": core, "reading": reading, "app": app, "untuned": untuned}
+
+print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}")
+for name in sys.argv[1:] or PARTS:
+    print(f"\n{PARTS[name].__doc__.splitlines()[0]}")
+    PARTS[name].main()

@@ -1,0 +1,188 @@
+"""The app in a real browser, against a plain `go.Frame` app."""
+
+import asyncio
+import statistics
+import sys
+import time
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.learner import visiting
+from benchmarks.measure import ms, random_csv, report
+from tests import harness
+from tests.browser.acts import readout, upload
+
+RIVAL = [sys.executable, "-m", "streamlit", "run", "benchmarks/frames_app.py"]
+HOUSING = harness.ROOT.parent / "shared" / "data" / "housing.csv"
+PAGES = ["batch", "stochastic", "mini-batch"]
+
+# From the Enter key until the frame after the one that shows the text.
+UNTIL_SHOWN = """(text) => { window.took = new Promise((done) => addEventListener("keydown", () => {
+  const start = performance.now();
+  const shown = () => document.querySelector(".gd-readout, .gtitle")?.textContent.includes(text);
+  const look = () => requestAnimationFrame(shown() ? () => done(performance.now() - start) : look);
+  look();
+}, { once: true, capture: true })) }"""
+# Moves the slider as a hand would, and times each value until its picture has been painted.
+DRAG = """async () => {
+  const slider = document.querySelector(".gd-track input"), times = [];
+  for (let move = 0; move < 40; move++) {
+    slider.value = Number(slider.min) + 1.5 + move / 20;
+    const start = performance.now();
+    const drawn = new Promise((done) => addEventListener("gd-drawn", done, { once: true }));
+    slider.dispatchEvent(new Event("input"));
+    await drawn;
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    times.push(performance.now() - start);
+  }
+  slider.dispatchEvent(new Event("change"));
+  return times;
+}"""
+# Counts the frames that Plotly draws in the first panel over one whole playback.
+PLAY = """() => new Promise((done) => {
+  let frames = 0;
+  document.querySelector(".gd-plot").on("plotly_animatingframe", () => frames++);
+  document.querySelector(".gd-play").click();
+  const start = performance.now();
+  const look = () => document.querySelector(".gd-playing")
+    ? requestAnimationFrame(look) : done(1000 * frames / (performance.now() - start));
+  look();
+})"""
+
+
+def open_page(browser, url, ready=".gd-plot .main-svg"):
+    page = browser.new_page(viewport={"width": 1366, "height": 768}, reduced_motion="reduce")
+    page.add_init_script(harness.COUNT_PICTURES)
+    page.goto(url)
+    page.wait_for_selector(ready)
+    page.wait_for_timeout(1000)
+    return page
+
+
+async def server_times(server, page):
+    async with visiting(server, page) as learner:
+        answers = [await learner.type("steps", steps) for steps in range(190, 211)]
+        assert not learner.faults
+    return [statistics.median(column) for column in zip(*answers, strict=True)]
+
+
+def change_time(page):
+    times = []
+    for steps in range(211, 220):
+        field = page.locator("input[type=number]").first
+        field.fill(str(steps))
+        page.evaluate(UNTIL_SHOWN, f"of {steps}")
+        field.press("Enter")
+        times.append(page.evaluate("took") / 1000)
+        page.wait_for_timeout(300)
+    page.close()
+    return statistics.median(times)
+
+
+def upload_time(page, raw):
+    start = time.perf_counter()
+    with harness.new_picture(page):
+        upload(page, raw)
+    readout(page).not_to_contain_text("1.7701")
+    return time.perf_counter() - start
+
+
+def first_load(browser):
+    start = time.perf_counter()
+    with harness.serving() as server:
+        report("cold start, until the server answers", time.perf_counter() - start, "s")
+        for visitor in ["first", "next"]:
+            page, sizes = browser.new_page(), []
+            network = page.context.new_cdp_session(page)
+            network.on(
+                "Network.loadingFinished",
+                lambda e, sizes=sizes: sizes.append(e["encodedDataLength"]),
+            )
+            network.send("Network.enable")
+            start = time.perf_counter()
+            page.goto(f"{server.url}/batch")
+            page.wait_for_selector(".gd-plot .main-svg")
+            took = time.perf_counter() - start
+            report(
+                f"the {visitor} visitor's first picture",
+                took,
+                "s",
+                note=f"{sum(sizes) / 1e6:.1f} MB",
+            )
+            page.close()
+
+
+def main():
+    with (
+        harness.serving() as ours,
+        harness.serving(command=RIVAL, port_flag="--server.port") as rival,
+    ):
+        rival_time, rival_bytes = asyncio.run(server_times(rival, ""))
+        for name in PAGES:
+            our_time, our_bytes = asyncio.run(server_times(ours, name))
+            report(f"/{name}: server time for a change", 1000 * our_time, "ms", at_most=30)
+            report(
+                f"/{name}: the same, against go.Frame",
+                rival_time / our_time,
+                "×",
+                20,
+                note=ms(rival_time),
+            )
+            report(
+                f"/{name}: sent for a change",
+                our_bytes / 1000,
+                "kB",
+                at_most=60,
+                note=f"go.Frame: {rival_bytes / 1000:,.0f} kB",
+            )
+
+        with sync_playwright() as playwright:
+            browser = harness.launch_chromium(playwright) or sys.exit(harness.NO_BROWSER)
+            theirs = change_time(open_page(browser, rival.url, ".gtitle"))
+            mine = change_time(open_page(browser, f"{ours.url}/batch"))
+            report(
+                "a change, until the new picture, against go.Frame",
+                theirs / mine,
+                "×",
+                3,
+                note=f"{ms(mine)} against {ms(theirs)}",
+            )
+
+            million = random_csv(1_000_000)
+            for name in PAGES:
+                page = open_page(browser, f"{ours.url}/{name}")
+                report(f"/{name}: playback, 100 rows", page.evaluate(PLAY), "fps", 55)
+                report(
+                    f"/{name}: dragging the rate, 100 rows",
+                    statistics.median(page.evaluate(DRAG)),
+                    "ms",
+                    at_most=100,
+                )
+                report(
+                    f"/{name}: upload to first picture, 1,000,000 rows",
+                    upload_time(page, million),
+                    "s",
+                )
+                page.wait_for_timeout(1000)
+                report(f"/{name}: playback, 1,000,000 rows", page.evaluate(PLAY), "fps", 55)
+                report(
+                    f"/{name}: dragging the rate, 1,000,000 rows",
+                    statistics.median(page.evaluate(DRAG)),
+                    "ms",
+                    at_most=100,
+                )
+                page.close()
+            for address in ["compare", "stochastic?steps=50000", "stochastic?data=iris"]:
+                page = open_page(browser, f"{ours.url}/{address}")
+                report(f"/{address}: playback", page.evaluate(PLAY), "fps", 55)
+                page.close()
+
+            name, raw = (
+                ("housing.csv", HOUSING.read_bytes())
+                if HOUSING.exists()
+                else ("a file of its size", random_csv(20_640, 9))
+            )
+            page = open_page(browser, f"{ours.url}/batch")
+            report(f"upload to first picture, {name}", upload_time(page, raw), "s", at_most=1)
+            page.close()
+            first_load(browser)

@@ -1,0 +1,110 @@
+"""A visitor without a browser, who speaks Streamlit's own websocket protocol."""
+
+import asyncio
+import json
+import time
+from contextlib import asynccontextmanager
+
+import requests
+import websockets
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+PATIENCE = 60  # Seconds.
+
+
+@asynccontextmanager
+async def visiting(server, page, query="", session=None):
+    """With `session`, it reconnects as a browser does after losing the connection."""
+    health = await asyncio.to_thread(requests.get, f"{server.url}/_stcore/health", timeout=PATIENCE)
+    token = health.cookies["_streamlit_xsrf"]
+    async with websockets.connect(
+        f"ws://127.0.0.1:{server.port}/_stcore/stream",
+        subprotocols=["streamlit", token, *filter(None, [session])],
+        max_size=None,
+        open_timeout=PATIENCE,
+        proxy=None,
+    ) as socket:
+        learner = Learner(server, socket, token)
+        await learner.open(page, query)
+        yield learner
+
+
+class Learner:
+    """Each action returns the seconds until the server had finished, and the bytes it sent."""
+
+    def __init__(self, server, socket, token):
+        self.server, self.socket, self.token = server, socket, token
+        self.widgets = {}  # By key: the widget's id, and its fragment's.
+        self.faults, self.alerts, self.scene = [], [], None
+
+    async def open(self, page, query=None):
+        self.page, self.query = page, query or ""
+        return await self._rerun()
+
+    async def type(self, key, number):
+        return await self._rerun(key, double_value=number)
+
+    async def pick(self, key, label):
+        return await self._rerun(key, string_value=label)
+
+    async def tell_player(self, **message):
+        events = json.dumps([{"event": "message", "value": message}])
+        return await self._rerun(
+            "player", "$$STREAMLIT_INTERNAL_KEY_{}__events", json_trigger_value=events
+        )
+
+    async def upload(self, name, raw):
+        ask = {"request_id": "1", "file_names": [name], "session_id": self.session}
+        await self.socket.send(BackMsg(file_urls_request=ask).SerializeToString())
+        while not (reply := (await self._receive())[0]).HasField("file_urls_response"):
+            pass
+        (urls,) = reply.file_urls_response.file_urls
+        sent = await asyncio.to_thread(
+            requests.put,
+            self.server.url + urls.upload_url,
+            files={"file": (name, raw)},
+            headers={"X-Xsrftoken": self.token},
+            cookies={"_streamlit_xsrf": self.token},
+            timeout=PATIENCE,
+        )
+        sent.raise_for_status()
+        info = {"name": name, "size": len(raw), "file_id": urls.file_id, "file_urls": urls}
+        key = [key for key in self.widgets if key.startswith("uploader")][-1]
+        return await self._rerun(key, file_uploader_state_value={"uploaded_file_info": [info]})
+
+    async def _rerun(self, key=None, id_form="{}", **value):
+        state = {"page_name": self.page, "query_string": self.query}
+        if key:
+            widget, state["fragment_id"] = self.widgets[key]
+            state["widget_states"] = {"widgets": [{"id": id_form.format(widget), **value}]}
+        start, received = time.perf_counter(), 0
+        await self.socket.send(BackMsg(rerun_script=state).SerializeToString())
+        while True:
+            message, size = await self._receive()
+            received += size
+            if (
+                message.HasField("script_finished")
+                and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            ):
+                return time.perf_counter() - start, received
+
+    async def _receive(self):
+        raw = await asyncio.wait_for(self.socket.recv(), PATIENCE)
+        message = ForwardMsg.FromString(raw)
+        if message.new_session.HasField("initialize"):
+            self.session = message.new_session.initialize.session_id
+        if message.HasField("page_info_changed"):
+            self.query = message.page_info_changed.query_string
+        delta = message.delta
+        kind = delta.new_element.WhichOneof("type")
+        element = getattr(delta.new_element, kind) if kind else delta.add_block.tab_container
+        if widget := getattr(element, "id", ""):
+            self.widgets[widget.split("-", 2)[-1]] = widget, delta.fragment_id
+        if kind == "exception":
+            self.faults.append(element.type or "an exception")
+        elif kind == "alert":
+            self.alerts.append(element.body)
+        elif kind == "bidi_component":
+            self.scene = element.bytes
+        return message, len(raw)

@@ -1,0 +1,131 @@
+"""A class of 100 on one process, over loopback. `make load ARGS=class` runs one part."""
+
+import asyncio
+import itertools
+import random
+import sys
+import time
+
+import numpy as np
+import psutil
+
+from benchmarks.learner import visiting
+from benchmarks.measure import random_csv, report
+from tests import harness
+
+LEARNERS, PAUSE, CLASS_SECONDS, SOAK_MINUTES = 100, 3, 60, 10
+PAGES = ["batch", "stochastic", "mini-batch"]
+
+
+def megabytes(server):
+    return psutil.Process(server.process.pid).memory_info().rss / 1e6
+
+
+async def learn(server, seed, until, times, faults):
+    """A different change about every three seconds: the rate, the start, the steps or the page."""
+    dice = random.Random(seed)
+    await asyncio.sleep(dice.uniform(0, 2 * PAUSE))
+    async with visiting(server, dice.choice(PAGES), f"seed={seed}") as learner:
+        changes = [
+            lambda: learner.tell_player(rate=10 ** dice.uniform(-3, 0.5)),
+            lambda: learner.tell_player(start=[dice.uniform(-1, 1), dice.uniform(0, 1.5)]),
+            lambda: learner.type("steps", dice.randrange(50, 1000)),
+            lambda: learner.open(dice.choice([page for page in PAGES if page != learner.page])),
+        ]
+        while await asyncio.sleep(dice.uniform(0.5, 1.5) * PAUSE, time.monotonic() < until):
+            before = learner.scene
+            times.append((await dice.choice(changes)())[0])
+            faults += ["no new picture"] * (learner.scene == before)
+        faults += learner.faults
+
+
+async def labour(server, raw, until, times, faults):
+    """Upload a million rows in nearly 50 MB, then ask for the most work again and again."""
+    count = itertools.count(1)
+    while time.monotonic() < until:
+        async with visiting(server, "mini-batch") as learner:
+            times.append((await learner.upload("million.csv", raw))[0])
+            data = f"data=upload&y=y&x={','.join(f'x{j}' for j in range(7))}"
+            for page, query, tab in [
+                ("mini-batch", "batch=20&steps=100000&optimizer=momentum&lr=1e-7", None),
+                ("mini-batch", "batch=200&steps=10000&optimizer=adam", None),
+                (
+                    "compare",
+                    "race=optimizers&optimizers=plain,momentum,nesterov,adagrad,rmsprop,adam&variant=mini-batch&batch=200&steps=10000",
+                    "Race",
+                ),
+                (
+                    "compare",
+                    "race=rates&variant=mini-batch&batch=200&steps=10000&optimizer=adam",
+                    "Sweep the rate",
+                ),
+            ]:
+                times.append((await learner.open(page, f"{data}&{query}&seed={next(count)}"))[0])
+                if tab:
+                    times.append((await learner.pick("comparison", tab))[0])
+            faults += learner.faults + learner.alerts
+
+
+async def hold_class(heavy):
+    times, heavy_times, faults, peak = [], [], [], 0
+    raw = random_csv(1_000_000, 7, digits=2) if heavy else None
+    with harness.serving() as server:
+        until = time.monotonic() + CLASS_SECONDS
+        everyone = asyncio.gather(
+            *(learn(server, seed, until, times, faults) for seed in range(LEARNERS)),
+            *([labour(server, raw, until, heavy_times, faults)] if heavy else []),
+        )
+        while not everyone.done():
+            peak = max(peak, megabytes(server))
+            await asyncio.wait([everyone], timeout=0.2)
+        await everyone
+    what = "beside the heaviest jobs" if heavy else f"{LEARNERS} learners"
+    note = f"median {1000 * np.median(times):.0f} ms, {len(times):,} changes"
+    report(
+        f"{what}: p95",
+        1000 * np.quantile(times, 0.95),
+        "ms",
+        at_most=1000 if heavy else 300,
+        note=note,
+    )
+    report(f"{what}: errors", len(faults), "", at_most=0, note=", ".join(set(faults)))
+    report(f"{what}: peak memory", peak, "MB", at_most=None if heavy else 1000)
+    if heavy:
+        report("the slowest of those jobs", max(heavy_times), "s", note=f"{len(heavy_times)} jobs")
+
+
+async def soak():
+    """Visitors upload, change something and leave, while one sleeps and then comes back."""
+    files = [random_csv(rows, 3) for rows in (1000, 20_000, 200_000)]
+    with harness.serving() as server:
+        async with visiting(server, "batch") as sleeper:
+            await sleeper.upload("mine.csv", random_csv(20_000).replace(b"x0", b"mine"))
+        start, minutes, visitors = time.monotonic(), [], itertools.count(1)
+        while (elapsed := time.monotonic() - start) < 60 * SOAK_MINUTES:
+            number = next(visitors)
+            async with visiting(server, PAGES[number % 3]) as visitor:
+                await visitor.upload("same.csv", files[number // 3 % 3])
+                await visitor.type("steps", 100 + number)
+                assert b'"x' in visitor.scene and not visitor.faults
+            if elapsed // 60 == len(minutes):
+                minutes.append(0)
+            minutes[-1] = max(minutes[-1], megabytes(server))
+            await asyncio.sleep(0.3)
+        note = f"{number:,} visitors; MB by minute: {' '.join(f'{m:.0f}' for m in minutes)}"
+        report(
+            "memory in the last minute, over that in the fifth",
+            minutes[-1] / minutes[4],
+            "×",
+            at_most=1.1,
+            note=note,
+        )
+        async with visiting(server, "batch", sleeper.query, sleeper.session) as woken:
+            report(
+                "uploads lost by a ten-minute sleep", b'"mine"' not in woken.scene, "", at_most=0
+            )
+
+
+if __name__ == "__main__":
+    parts = {"class": lambda: hold_class(False), "heavy": lambda: hold_class(True), "soak": soak}
+    for name in sys.argv[1:] or parts:
+        asyncio.run(parts[name]())
