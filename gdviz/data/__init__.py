@@ -1,1 +1,1 @@
-"""From a file to numbers: bytes → text → layout → cells → typed columns → `Table` → `Dataset`."""
+"""Bytes → text → rows → layout → cells → typed columns → `Table` → `Dataset`."""

@@ -23,6 +23,12 @@ class Column:
     spelling: str = ""  # How it was written, when that is worth saying.
     question: str = ""  # What must be settled before it can be used.
 
+    def without(self, code: float | None) -> "Column":
+        """With this number taken as a missing value."""
+        if code is None:
+            return self
+        return replace(self, values=np.where(self.values == code, np.nan, self.values))
+
     def only(self, kept: NDArray[np.bool_]) -> "Column":
         if len(self.values) == 0 or kept.all():
             return self

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from datetime import date
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -11,10 +12,16 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from gdviz.data.column import Column, tidy_cells, unreadable_rows
-from gdviz.data.spelling import DATE, TIME
+from gdviz.data.spelling import DATE, TIME, WEEKDAY
 
 ISO = re.compile(r"\d{4}-\d\d-\d\d")
-COMPACT = re.compile(r"(18|19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
+YEAR, MONTH_NUMBER = r"(18|19|20)\d\d", "(0[1-9]|1[0-2])"
+# Dates that could pass for numbers. Every cell must fit.
+COMPACT = {
+    "%Y%m%d": re.compile(rf"{YEAR}{MONTH_NUMBER}(0[1-9]|[12]\d|3[01])"),
+    "%Y%m": re.compile(YEAR + MONTH_NUMBER),
+    "%m.%Y": re.compile(rf"{MONTH_NUMBER}\.{YEAR}"),
+}
 # By the shape of a date, with Y for four digits, N for one or two and M for a month's name.
 ORDERS = {
     "YNN": ["%Y %m %d"],
@@ -38,13 +45,18 @@ FUTURE = 10  # A two-digit year is taken to be at most this many years ahead.
 
 def read_dates(cells: pa.Array, sample: list[str], day_first: bool | None) -> Column | None:
     """None if the column is not mostly dates."""
-    compact = bool(sample) and all(COMPACT.fullmatch(cell) for cell in sample)
+    compact = next(
+        (order for order, form in COMPACT.items() if all(map(form.fullmatch, sample))), None
+    )
     dates = sample if compact else [cell for cell in sample if DATE.fullmatch(cell)]
-    if not dates or 2 * len(dates) < len(sample):
+    if not dates or 2 * len(dates) < len(sample) or all(map(_is_season, dates)):
         return None
     coded = pc.dictionary_encode(tidy_cells(cells))
     if compact or all(ISO.match(cell) and "m" not in cell.lower() for cell in dates):
-        readings = {"": _days(coded.dictionary, "%Y%m%d" if compact else "ISO8601")}
+        readings = {"": _days(coded.dictionary, compact or "ISO8601")}
+    elif _year_is_unclear(dates):
+        question = f"has dates like {dates[-1]}, whose year is not clear. Write it with four digits"
+        return Column("text", np.empty(0), question=question)
     else:
         readings = _readings(coded.dictionary, dates)
     if not readings:
@@ -76,6 +88,23 @@ def from_serials(name: str, column: Column) -> Column:
     return Column("date", values, column.unreadable, "dates as spreadsheet day numbers")
 
 
+def _is_season(cell: str) -> bool:
+    """2008-09 among 2009-10 and 2010-11 is no September."""
+    years = re.fullmatch(r"(\d{4})[-/](\d\d)", cell)
+    return years is not None and (int(years[1]) + 1) % 100 == int(years[2])
+
+
+def _year_is_unclear(dates: list[str]) -> bool:
+    """As in Jan 10, Jan 11 or 24-01-15, 24-01-16, where what should be the year changes fastest."""
+    parts = [_words(cell).split() for cell in dates]
+    if any(_shape(" ".join(part)) not in ("MN", "NNN") for part in parts):
+        return False
+    if any(len(part[-1]) == 1 for part in parts):
+        return True
+    changes = [sum(a[place] != b[place] for a, b in pairwise(parts)) for place in (0, -1)]
+    return changes[1] > 2 * changes[0] and all(int(part[-1]) <= 31 for part in parts)
+
+
 def _readings(cells: pa.Array, dates: list[str]) -> dict[str, NDArray[np.float64]]:
     """The days that each possible order of the parts gives."""
     parts = pc.extract_regex(cells, f"(?i)^(?P<day>.*?)(?P<time>{TIME})?$")
@@ -91,6 +120,7 @@ def _readings(cells: pa.Array, dates: list[str]) -> dict[str, NDArray[np.float64
 
 def _words(day: str) -> str:
     """“5-January-2024” as “5 Jan 2024”, and a quarter as its first month."""
+    day = re.sub(rf"(?i)^{WEEKDAY}|(?<=\d{{4}})M(?=\d)", " ", day)
     day = re.sub(r"(?i)Q([1-4])", lambda quarter: f" {3 * int(quarter[1]) - 2}", day)
     return " ".join(
         part[:3] if part.isalpha() else part for part in re.findall(r"\d+|[A-Za-z]+", day)

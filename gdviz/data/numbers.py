@@ -50,10 +50,14 @@ def strip(cells: pa.Array, sample: list[str]) -> Digits | None:
     bare = tidy_cells(cells)
     if affix:
         if affix not in money:
-            bare = pc.if_else(pc.match_substring(bare, affix), bare, "")
+            bare = pc.if_else(
+                pc.or_(pc.match_substring(bare, affix), pc.equal(bare, "0")), bare, ""
+            )
         bare = pc.ascii_trim_whitespace(pc.replace_substring(bare, affix, "", max_replacements=1))
     if b"(" in all_characters(bare):  # Accountants write −5 as (5).
         bare = pc.replace_substring_regex(bare, r"^\( ?(.*\d) ?\)$", r"-\1")
+    if any(re.search(r"\d-$", cell) for cell in sample):  # Banks write it as 5-.
+        bare = pc.replace_substring_regex(bare, r"^(.*\d)-$", r"-\1")
     if affix and any(re.match(r"[-+] |[-+]\D+ ", cell) for cell in sample):
         bare = pc.replace_substring_regex(bare, r"^([-+]) +", r"\1")
 
@@ -83,7 +87,7 @@ def read_numbers(digits: Digits, decimal: str | None, proven: set[str], separato
     """`proven` holds the decimal marks that the file's other columns are known to use."""
     mark = digits.proven or "."
     if digits.doubtful:
-        settled = decimal or _settle("," if "," in digits.doubtful else ".", proven, separator)
+        settled = decimal or _settle(digits, proven, separator)
         if settled is None:
             example = digits.doubtful
             question = (
@@ -102,13 +106,17 @@ def read_numbers(digits: Digits, decimal: str | None, proven: set[str], separato
     return Column("number", values, unreadable, " and ".join(filter(None, notes)))
 
 
-def _settle(mark: str, proven: set[str], separator: str) -> str | None:
+def _settle(digits: Digits, proven: set[str], separator: str) -> str | None:
     """The decimal mark of a column whose only marks stand before three digits."""
-    if mark == "." and (separator == "," or ("," not in proven and separator != ";")):
-        return "."
-    if len(proven) == 1 and (mark == "," or proven == {"."}):
-        return next(iter(proven))
-    return None
+    mark = "," if "," in (digits.doubtful or "") else "."
+    if proven == {mark}:
+        return mark
+    if mark == "." and "." not in proven and pc.any(pc.ascii_is_decimal(digits.bare)).as_py():
+        return None if separator != "," or proven else "."  # As in 987 beside 1.200.
+    # Semicolons and euros come from places where a point may stand between thousands.
+    if separator == ";" or digits.affix in ("€", "EUR") or ("," in proven and separator != ","):
+        return None
+    return "." if mark == "." or proven == {"."} else None
 
 
 def _to_floats(bare: pa.Array, mark: str) -> NDArray[np.float64]:

@@ -18,7 +18,7 @@ from gdviz.data.dates import from_serials, read_dates
 from gdviz.data.layout import Layout, find_layout
 from gdviz.data.limits import MOST_BYTES, TableError, check_size
 from gdviz.data.numbers import Digits, read_numbers, strip
-from gdviz.data.separators import SEPARATORS, find_separator
+from gdviz.data.separators import SEPARATORS, even_out_spaces, find_separator
 from gdviz.data.table import PREVIEW_ROWS, Table
 from gdviz.data.text import decode
 from gdviz.data.workbook import OLD_EXCEL, ZIP, Workbook
@@ -100,7 +100,7 @@ def _parse(
 ) -> Table:
     text = text.rstrip("\n\x1a")
     if separator == " ":
-        text = _single_spaced(text)
+        text, separator = even_out_spaces(text, _head(text))
     lines = _head(text)
     layout = find_layout(lines, separator, header)
     cells = cut(
@@ -117,7 +117,14 @@ def _parse(
     empty = summaries.are_empty(texts) & ~cells.overfull
     check_size(len(empty) - empty.sum() - summaries.FOOT, 1)
     comments = summaries.are_comments(texts[0])
-    aside = empty | comments | cells.overfull
+    # Between spaces an empty cell leaves no trace, so nobody can tell which one a row lacks.
+    short = (
+        np.asarray(pc.equal(texts[: layout.last_filled + 1][-1], ""))
+        & ~empty
+        & ~comments
+        & (separator == " ")
+    )
+    aside = empty | comments | short | cells.overfull
     line_numbers = cells.lines[~aside]
     if aside.any():
         texts = [column.filter(~aside) for column in texts]
@@ -128,16 +135,18 @@ def _parse(
     }
     texts = list(named.values())
     columns = _read_columns(texts, separator, decimal, day_first)
+    columns = [column.without(layout.missing_code) for column in columns]
 
-    notes = summaries.are_notes(columns, len(line_numbers))
+    notes = summaries.are_notes(named, columns, line_numbers)
     totals = summaries.are_totals(texts, columns, notes)
     kept = ~(notes | totals)
     check_size(kept.sum(), len(columns))
     skipped = {
         "more cells than there are columns": cells.lines[cells.overfull & ~comments],
+        "fewer cells than there are columns": cells.lines[short],
         "a comment": cells.lines[comments],
         "a total or other summary": line_numbers[totals],
-        "a note": line_numbers[notes & ~totals],
+        "a note or another table": line_numbers[notes & ~totals],
     }
     typed = {
         name: from_serials(name, column.only(kept))
@@ -157,11 +166,6 @@ def _head(text: str) -> list[str]:
     lines = text[:HEAD_CHARACTERS].split("\n")
     whole = lines[:-1] if len(text) > HEAD_CHARACTERS and len(lines) > 1 else lines
     return whole[:HEAD_LINES]
-
-
-def _single_spaced(text: str) -> str:
-    squeezed = pc.replace_substring_regex(pa.array([text]), "[ \t]{2,}|\t", " ")[0].as_py()
-    return str(squeezed).replace("\n ", "\n").replace(" \n", "\n").strip(" ")
 
 
 def _read_columns(
@@ -199,6 +203,8 @@ def _describe(source: str, layout: Layout, columns: dict[str, Column], rows: int
     parts = [f"the header on line {layout.header_line}" if layout.header_line else "no header"]
     if layout.has_units:
         parts.append(f"the data from line {layout.first_line}")
+    if layout.missing_code is not None:
+        parts.append(f"{layout.missing_code:g} as missing")
     spellings: dict[str, list[str]] = {}
     for name, column in columns.items():
         if column.spelling:

@@ -2,9 +2,12 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from statistics import median_high
 
+import pyarrow as pa
+import pyarrow.compute as pc
 from clevercsv import Detector
 
 from gdviz.data.limits import TableError
@@ -12,6 +15,8 @@ from gdviz.data.spelling import is_value
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 SAMPLE_LINES, SAMPLE_CHARACTERS = 40, 6000
+WIDE_GAP = r"[ \t]{2,}|\t"
+DATE_THEN_TIME = r"(\d[-/.]\d\d?[-/.]\d+) (\d\d?:\d\d)"
 
 
 def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
@@ -49,3 +54,22 @@ def find_separator(lines: list[str]) -> str:
     if spaced >= 2 and (marked < 2 or (separator == "," and spaced_rest < marked_rest)):
         return " "
     return str(separator)
+
+
+def even_out_spaces(text: str, head: list[str]) -> tuple[str, str]:
+    """Aligned text with exactly one separator between its cells, and that separator."""
+    body = [line.strip() for line in head[-SAMPLE_LINES:] if re.search(r"\d", line)]
+    wide = Counter(len(re.split(WIDE_GAP, line)) for line in body)
+    narrow = Counter(len(line.split()) for line in body)
+    # "New York  8.3": where only the wide gaps make even rows, single spaces belong to the cells.
+    gaps_only = len(wide) == 1 < min(wide, default=0) and len(narrow) > 1
+    gaps_only = gaps_only and not any(re.search(r"\d [-.]?\d", line) for line in body)
+    separator = "\t" if gaps_only else " "
+    whole = pa.array([text])
+    for pattern, replacement in [
+        (r"(?m)^[ \t]+|[ \t]+$", ""),
+        (DATE_THEN_TIME, r"\1T\2"),
+        (WIDE_GAP, separator),
+    ]:
+        whole = pc.replace_substring_regex(whole, pattern, replacement)
+    return whole[0].as_py(), separator

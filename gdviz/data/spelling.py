@@ -18,12 +18,14 @@ UNIT = r"[%‰°€£$¥₹₩₽₺A-Za-zµμΩ][^\s\d,;|()]{0,9}[23]?"
 # Groups: the currency before the digits, and the unit after them.
 NUMBER = re.compile(
     rf"\(?[-+]? ?({CURRENCY})? ?[-+]?(?:\d{{1,3}}(?:[ '’]\d{{3}})+)?(?:[.,]?\d)*\.?"
-    rf"(?<=[\d.])(?:[eE][-+]?\d+)? ?({UNIT})?\)?"
+    rf"(?<=[\d.])(?:[eE][-+]?\d+)? ?({UNIT})?[-)]?"
 )
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? "
 TIME = r"(?:,? |T)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?: ?(?:Z|UTC|[-+]\d\d:?\d\d))?"
 DATE = re.compile(
-    r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|\d{4}[-/]\d\d?|\d\d?/\d{4}|\d{4}[- ]?Q[1-4]"
+    rf"(?:{WEEKDAY})?"
+    r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|\d{4}[-/M]\d\d?|\d\d?/\d{4}|\d{4}[- ]?Q[1-4]|Q[1-4][- ]\d{4}"
     rf"|(?:\d{{1,4}}\.?[-/ ]?)?{MONTH},?[-/ ]?\d{{1,4}}(?:,?[-/ ]\d{{2,4}})?)(?:{TIME})?",
     re.IGNORECASE,
 )
@@ -31,7 +33,15 @@ _PLAIN_DASH = str.maketrans(dict.fromkeys(DASHES, "-"))
 
 
 def tidy(cell: str) -> str:
-    return unicodedata.normalize("NFKC", cell).translate(_PLAIN_DASH).strip()
+    """With plain digits, spaces and dashes. Superscripts stay, since 10³ is not 103."""
+    if not cell.isascii():
+        cell = "".join(
+            letter
+            if unicodedata.category(letter) == "No"
+            else unicodedata.normalize("NFKC", letter)
+            for letter in cell[:200]
+        ).translate(_PLAIN_DASH)
+    return cell.strip()
 
 
 def is_missing(cell: str) -> bool:

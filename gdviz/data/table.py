@@ -101,8 +101,10 @@ class Table:
 
     def propose(self) -> tuple[str, str]:
         """A sensible x and y: y by its name or as the last, x by how well it predicts y."""
-        varied = [name for name in self.names_of("number", "date") if self._varies(name)]
-        measured = [name for name in varied if not self._is_index(name)]
+        varied = [name for name in self.names if self._varies(name)]
+        measured = [
+            name for name in varied if not self._is_index(name) and not self._is_sparse(name)
+        ]
         names = measured if len(measured) >= 2 else varied
         numbers = [name for name in names if self.columns[name].kind == "number"]
         if len(names) < 2 or not numbers:
@@ -111,10 +113,9 @@ class Table:
                 f"This table has {len(names)} in its {len(self.lines):,} rows."
             )
         wanted = [name for name in numbers if TARGET_NAME.fullmatch(name)]
-        rich = [
-            n for n in numbers if len(np.unique(self._sample(n))) > 4 and not TIME_NAME.match(n)
-        ]
-        y = (wanted or rich or [n for n in numbers if n in measured] or numbers)[-1]
+        timeless = [name for name in numbers if not TIME_NAME.match(name)]
+        rich = [name for name in timeless if len(np.unique(self._sample(name))) > 4]
+        y = (wanted or rich or timeless or numbers)[-1]
         others = [name for name in names if name != y]
         dated = self.columns[others[0]].kind == "date" and len(others) <= 2
         timeline = dated or TIME_NAME.match(others[0])
@@ -152,9 +153,12 @@ class Table:
         lowest = np.fmin.reduce(column.values, initial=np.inf)
         return bool(column.question or (column.values > lowest).any())
 
+    def _is_sparse(self, name: str) -> bool:
+        return 2 * int(np.isnan(self.columns[name].values).sum()) > len(self.lines)
+
     def _is_index(self, name: str) -> bool:
         values = self.columns[name].values[:1000]
-        counts = len(values) > 2 and values[0] in (0, 1) and (np.diff(values) == 1).all()
+        counts = len(values) > 7 and values[0] in (0, 1) and (np.diff(values) == 1).all()
         whole = len(values) > 0 and (values % 1 == 0).all() and len(set(values)) == len(values)
         return bool((counts and name.lower() != "x") or (whole and INDEX_NAME.fullmatch(name)))
 

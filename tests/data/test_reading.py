@@ -46,6 +46,16 @@ def days(*parts):
         (",,\n,x,y\n,1.5,20\n,2.5,30\n,4,45", ["x", "y"]),
         ('"x\n(m)",y\n1.5,20\n2.5,30\n4,45', ["x (m)", "y"]),
         ("x,y\n1.5 m,20 kg\n2.5 m,３０ kg\n4 m,45 kg", ["x", "y"]),
+        ("2022,2001\n1.5,20\n2.5,30\n4,45", ["2022", "2001"]),
+        ("3,2\nx,y\n1.5,20\n2.5,30\n4,45", ["x", "y"]),
+        ("lat,lon\n52.5,13.4\n\nx,y\n1.5,20\n2.5,30\n4,45", ["x", "y"]),
+        ("x,y\n1.5,20\n2.5,30\n4,45\n\nslope,intercept\n10,5", ["x", "y"]),
+        ("x,y\n1.5,20\n2.5,30\n\nx,y\n4,45", ["x", "y"]),
+        ("x,y\ndegC,bar\n1.5,20\n2.5,30\n4,45", ["x", "y"]),
+        ("Missing: -999\nx,y\n1.5,20\n2.5,30\n3,-999\n4,45", ["x", "y"]),
+        ("x,y\n1.5,20\n2.5,30\n3,10³\n4,45", ["x", "y"]),
+        ("x    y   z\n1.5  20  1\n2        5\n2.5  30  1\n4    45  2", ["x", "y", "z"]),
+        ("1.5,20,oops\n2.5,30,1\n4,45,2", ["Column 1", "Column 2", "Column 3"]),
         ("x,y,note\n1.5,20\n2.5,30,odd\n4,45", ["x", "y", "note"]),
     ],
 )
@@ -53,6 +63,65 @@ def test_shapes_that_people_save(text, names):
     table = read(text)
     data = table.select(0, 1)
     assert (table.names, data.x.tolist(), data.y.tolist()) == (names, [1.5, 2.5, 4], [20, 30, 45])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n;x;y\n1;5;20;\n2;7;30;\n3;8;45;",
+        "n,x,y\nA,absent,absent\nB,5,20\nC,7,30\nD,8,45",
+        "n,x,y\nA,1,T\nB,5,20\nC,7,30\nD,8,45",
+        "Place,52.5,13.4\n\nn,x,y\nA,5,20\nB,7,30\nC,8,45",
+        "City  x  y\nNew York  5  20\nBern  7  30\nSan Diego  8  45",
+        "   x   y\n0  5  20\n1  7  30\n2  8  45",
+        "time x y\n2024-01-01 10:00 5 20\n2024-01-01 11:00 7 30\n2024-01-01 12:00 8 45",
+        "sex,x,y\nTotal,5,20\nTotal,7,30\nTotal,8,45",
+        "firm,x,y\nShell,5,20\nTotal,7,30\nAverage,8,45",
+        "n,x,y\nA,5,20\nB,7,30\nSubtotal,12,50\nC,8,45\nSubtotal,8,45\nGrand total,20,95",
+        "n,x,y\nA,5,20\nB,7,30\nNorth Total,12,50\nC,8,45\nSouth Total,8,45",
+        "n,x,y\nA,5,20\nB,7,30\nC,8,45\nMean,6.7,31.7\nStd Dev,1.5,12.6",
+        "n,x,y\nA,5,20\nB,7,30\nC,8,45\nTotal (all),20,95",
+        "n,x,y\nA,5,20\nB,7,30\nC,8,45\n,20,95",
+    ],
+)
+def test_named_columns_keep_their_own_rows(text):
+    data = read(text).select("x", "y")
+    assert (data.x.tolist(), data.y.tolist()) == ([5, 7, 8], [20, 30, 45])
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["n,400,500,600\nA,.5,1.5,.1\nB,.7,2.5,.1", ",0,1\n0,5,12\n1,7,19"],
+)
+def test_numbers_as_names_are_not_a_row(text):
+    assert len(read(text).select(1, 2).y) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nr;Preis\n1.1;1,659\n1.2;1,729",
+        "x\ty\n1\t1.200 €\n2\t950 €",
+        "x\ty\n1\t12.345\n2\t987",
+        "x,y\nJan 5,1\nJan 12,2\nFeb 2,4",
+        "x,y\nJan 10,1\nJan 11,2\nJan 12,4",
+        "x,y\n24-01-15,1\n24-01-16,2\n24-01-17,4",
+        "x,y\n2008-09,1\n2009-10,2\n2012-13,4",
+    ],
+)
+def test_what_could_be_misread_is_refused(text):
+    with pytest.raises(gdviz.TableError, match=r"ambiguous|holds text"):
+        read(text).select(0, 1)
+
+
+def test_numbers_one_space_apart_are_never_joined():
+    text = "Mazda RX4   21.0   6 160\nValiant     18.1   6 225\nDuster      14.3   8 360"
+    assert read(text).select(2, 3).y.tolist() == [225, 360]
+
+
+def test_a_trailing_minus_and_a_bare_zero():
+    data = read("x;y\n12,50-;5%\n3,25;0\n1,00;7%").select("x", "y")
+    assert (data.x.tolist(), data.y.tolist()) == ([-12.5, 3.25, 1], [5, 0, 7])
 
 
 def test_r_writes_one_name_fewer_than_it_writes_columns():
@@ -70,7 +139,7 @@ def test_left_out_rows_come_with_reasons_and_true_line_numbers():
         "“y” is not a number like the others": [7],
         "more cells than there are columns": [8],
         "a total or other summary": [11],
-        "a note": [12],
+        "a note or another table": [12],
     }
 
 
@@ -128,6 +197,11 @@ def test_an_ambiguous_column_does_not_block_the_others():
         ("25 Sept 2024", (2024, 9, 25)),
         ("25-Mar-58", (1958, 3, 25)),
         ("20240325", (2024, 3, 25)),
+        ("Mon 25 Mar 2024", (2024, 3, 25)),
+        ("03.2024", (2024, 3, 1)),
+        ("202403", (2024, 3, 1)),
+        ("2024M03", (2024, 3, 1)),
+        ("Q2 2024", (2024, 4, 1)),
         ("45376", (2024, 3, 25)),
         ("2024-03", (2024, 3, 1)),
         ("March 2024", (2024, 3, 1)),

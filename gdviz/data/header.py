@@ -1,0 +1,85 @@
+"""Which row, if any, holds the columns' names."""
+
+import re
+from itertools import pairwise
+
+from gdviz.data.rows import Body, Row
+from gdviz.data.spelling import is_text, is_value
+
+UNITS = re.compile(
+    r"[(\[].*[)\]]|.*[%°$€£/].*|-|units?|[kmcµn]?[gmslNJWVA][23²³]?|[CFK]|h|min|sec|ft|in|lbs?|"
+    r"(year|yr|month|day|hour|minute|second|knot|met(er|re)|volt)s?|deg\w*|m?bar|psi|rpm|"
+    r"USD|EUR|GBP|ppm|[hk]?Pa|k?Hz|kWh|mph|mpg|count"
+)
+YEAR = re.compile(r"(19|20)\d\d")
+
+
+def names_in(row: Row, separator: str) -> list[str]:
+    names = [" ".join(cell.split()) for cell in row.cells]
+    if separator == " " and names[0] in ("#", "%", "Data:"):  # As numpy and NIST write a header.
+        return names[1:] or [""]
+    return [names[0].removeprefix("# "), *names[1:]]
+
+
+def find_header(rows: list[Row], body: Body, separator: str) -> Row | None:
+    first = next((row for row in body.rows if body.is_data(row)), body.rows[0])
+    found = first if _names_are_numbers(first, body) else None
+    found = found or _best([row for row in rows if row.line < first.line], body, separator)
+
+    # A few numbers above the table (a place, a count of rows) can pass for its first rows.
+    for before, row in pairwise(rows):
+        stands_apart = found is None or row.line > before.line + 1
+        if row.line > first.line and stands_apart and 2 * len(body.below(row)) > len(body.rows):
+            names = Row(row.line, names_in(row, separator))
+            all_words = names.words(body.of_values) == len(set(map(names.cell, body.of_values)))
+            repeated = found and row.cells == found.cells
+            if all_words and names.words(body.of_values) >= 2 and not repeated:
+                return _best([row], body, separator) or found
+    return found
+
+
+def _best(above: list[Row], body: Body, separator: str) -> Row | None:
+    """The row that gives the most columns a name of their own, and is not a row of units."""
+
+    def merit(row: Row) -> tuple[bool, bool, bool, int, int]:
+        names = Row(row.line, names_in(row, separator))
+        given = [name for name in names.cells if name]
+        own = {name for name in map(names.cell, body.filled) if name}
+        fits = separator != " " or body.width - 1 <= len(names.cells) <= body.width
+        fits = fits and (len(names.cells) >= body.width or not any(map(is_value, given)))
+        words, values = names.words(body.of_values), names.values(body.of_values)
+        several = len(given) > 1 or body.width == 1 or not names.cell(0)
+        return (
+            fits and several and words >= max(values, 1),
+            not any(map(is_value, given)),
+            not all(UNITS.fullmatch(name) for name in given),
+            len(own),
+            len(own) - len(given),
+        )
+
+    merits = [merit(row) for row in above]
+    best = [row for row, its in zip(above, merits, strict=True) if its == max(merits) and its[0]]
+    # Of equals the lowest wins, as details come above. A full line just above it is no detail.
+    stacked = len(best) > 1 and best[-2].line + 1 == best[-1].line and len(body.filled) > 2
+    return best[-2 if stacked else -1] if best else None
+
+
+def _names_are_numbers(row: Row, body: Body) -> bool:
+    """A header such as 2021, 2022 or 400, 500, 600, or the 0, 1, 2 that pandas writes."""
+    named = [c for c in body.of_values if row.cell(c)]
+    below = [other.cell(c) for other in body.below(row) for c in named]
+    if (
+        len(named) < 2
+        or len(below) < 2 * len(named)
+        or not all(row.cell(c).isdecimal() for c in named)
+    ):
+        return False
+    numbers = [int(row.cell(c)) for c in named]
+    fractional = not any(cell.lstrip("-").isdecimal() for cell in below)
+    if numbers == list(range(len(numbers))):
+        return fractional or (not row.cell(0) and body.below(row)[0].cell(0) == "0")
+    if all(YEAR.fullmatch(row.cell(c)) for c in named):
+        alike = sum(bool(YEAR.fullmatch(cell)) for cell in below)
+        return len(set(numbers)) == len(numbers) and alike < len(below) / 10
+    even = len(numbers) > 2 and len({b - a for a, b in pairwise(numbers)}) == 1 < len(set(numbers))
+    return even and fractional and is_text(row.cell(0))
