@@ -85,6 +85,8 @@ def _rate_and_steps(problem: Problem, request: Request, batching: Batching) -> t
     steps = request.steps
     if steps is None:
         steps = round_up(min(max(time_constants / (rate * pull), fewest), most))
+        if batching.sampling == "in-order":  # The first rows alone may be unlike the rest.
+            steps = max(steps, min(int(batching.steps_per_epoch), most))
 
     if isinstance(optimizer, Adaptive):
         start = np.array(request.start or 0.0)

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdviz.core.arrays import Floats
+from gdviz.core.defaults import make_plan
 from gdviz.core.distance import CLOSE_ENOUGH, gap
 from gdviz.core.optimizers import Linear
-from gdviz.core.plan import Batching, Plan
+from gdviz.core.plan import Batching, Plan, Request
 from gdviz.core.problem import Problem
 from gdviz.core.route import Route
 from gdviz.core.stability import stability_limit
@@ -24,7 +25,7 @@ class Diagnosis:
     limit: float | None
     converged_at: int | None = None
     steps_to_go: float | None = None  # Infinite when the run has stalled.
-    cause: str | None = None  # Why unfinished: tolerance, decay, scaling, correlation, rate, steps.
+    cause: str | None = None  # Why it is unfinished. See `_cause`.
 
 
 def diagnose(problem: Problem, plan: Plan, path: Floats, costs: Floats) -> Diagnosis:
@@ -45,10 +46,11 @@ def diagnose(problem: Problem, plan: Plan, path: Floats, costs: Floats) -> Diagn
 
         axes = _along_axes(problem, errors)
         left, noise = np.abs(axes[:, -1]), 0.0
+        all_seen = plan.batching.sampling != "in-order" or len(gaps) > plan.batching.steps_per_epoch
         if not plan.batching.noisy:
             if _swings(axes).any():
                 return replace(found, verdict="oscillating")
-        elif len(gaps) > FEWEST_FOR_A_FLOOR:
+        elif len(gaps) > FEWEST_FOR_A_FLOOR and all_seen:
             left, noise = _travel_and_noise(problem, plan, path, axes, found.gap)
             if left.max() < max(noise, CLOSE_ENOUGH):
                 return replace(found, verdict="noise-floor")
@@ -56,8 +58,8 @@ def diagnose(problem: Problem, plan: Plan, path: Floats, costs: Floats) -> Diagn
         return replace(
             found,
             verdict="unfinished",
-            steps_to_go=_steps_to_go(problem, plan, gaps, left, max(noise, CLOSE_ENOUGH)),
-            cause=_cause(problem, plan, len(gaps) - 1, limit),
+            steps_to_go=_steps_to_go(problem, plan, errors, left, max(noise, CLOSE_ENOUGH)),
+            cause=_cause(problem, plan, len(gaps) - 1) if all_seen else "order",
         )
 
 
@@ -78,15 +80,17 @@ def _has_diverged(
     if steps < plan.steps:  # It stopped early: at the tolerance, or by overflowing.
         slope = np.linalg.norm(problem.landscape.gradient(path[:, -1]))
         return plan.tolerance is None or not slope <= plan.tolerance
-    if limit is None or gaps[-1] <= CLOSE_ENOUGH:
+    growth = np.median(_last(costs, 0.25)) / max(costs[0], 2 * problem.minimum)
+    if gaps[-1] <= CLOSE_ENOUGH:
         return False
+    if limit is None:
+        return bool(growth > 100)
     if not plan.batching.noisy:  # Here the limit is exact, however slowly the cost grows.
         limits = limit * (1 + 1e-9) * problem.curvatures[0] / problem.curvatures
         off_axis = problem.directions.T @ (path[:, -1] - problem.scaled_optimum) != 0
         growing = (off_axis & (plan.rates(max(steps - 1, 0)) > limits)).any()
         return bool(growing or (plan.learning_rate > limit and costs[-1] > 1.001 * costs[0]))
     # A noisy run often survives a little above the limit, so its own cost decides.
-    growth = np.median(_last(costs, 0.25)) / max(costs[0], 2 * problem.minimum)
     return bool(growth > (1 if plan.learning_rate > limit else 100))
 
 
@@ -127,25 +131,25 @@ def _noise_free_path(problem: Problem, plan: Plan, steps: int) -> Floats:
     return path
 
 
-def _steps_to_go(problem: Problem, plan: Plan, gaps: Floats, left: Floats, goal: float) -> float:
+def _steps_to_go(problem: Problem, plan: Plan, errors: Floats, left: Floats, goal: float) -> float:
     """How many more steps at the latest rate would bring every axis within `goal`."""
-    optimizer = plan.optimizer
-    if isinstance(optimizer, Linear):
-        # Along each axis a step is a small matrix, whose largest eigenvalue shrinks the error.
-        rate = plan.rates(len(gaps) - 1)
-        units = np.eye(1 + len(optimizer.memory))[..., None] * np.ones(len(left))
-        stepped = optimizer.update(list(units), problem.curvatures * units[0], rate, np.ones(1))
-        factors = np.abs(np.linalg.eigvals(np.transpose(stepped, (2, 0, 1)))).max(axis=1)
-        pull = rate * problem.curvatures * optimizer.speed_gain
-        shrink = np.where(pull < 1e-9, pull, -np.log(factors))  # 1 − pull would round to 1.
-    else:
-        recent = _last(gaps, 0.25)
-        left, shrink = gaps[-1:], np.log(recent[:1] / recent[-1:]) / (len(recent) - 1)
+    optimizer, rate = plan.optimizer, plan.rates(errors.shape[1] - 1)
+    if not isinstance(optimizer, Linear):
+        # Adaptive steps keep their length, so this is distance over speed.
+        recent = _last(errors, 0.25)
+        speed = np.linalg.norm(recent[:, -1] - recent[:, 0]) / (recent.shape[1] - 1)
+        return float(np.ceil(np.linalg.norm(errors[:, -1]) / (speed if speed > 0 else rate)))
+    # Along each axis a step is a small matrix, whose largest eigenvalue shrinks the error.
+    units = np.eye(1 + len(optimizer.memory))[..., None] * np.ones(len(left))
+    stepped = optimizer.update(list(units), problem.curvatures * units[0], rate, np.ones(1))
+    factors = np.abs(np.linalg.eigvals(np.transpose(stepped, (2, 0, 1)))).max(axis=1)
+    pull = rate * problem.curvatures * optimizer.speed_gain
+    shrink = np.where(pull < 1e-9, pull, -np.log(factors))  # 1 − pull would round to 1.
     needed = np.where(shrink > 0, np.log(left / goal) / shrink, math.inf)
     return float(np.ceil(needed[left > goal].max(initial=1)))
 
 
-def _cause(problem: Problem, plan: Plan, steps: int, limit: float | None) -> str:
+def _cause(problem: Problem, plan: Plan, steps: int) -> str:
     if steps < plan.steps:
         return "tolerance"
     if plan.rates(steps) < plan.learning_rate / 10:
@@ -155,4 +159,15 @@ def _cause(problem: Problem, plan: Plan, steps: int, limit: float | None) -> str
         centered = problem.landscape.stand_in[1:-1, 1:]  # R without the intercept's part.
         once_scaled = np.linalg.cond(centered / np.linalg.norm(centered, axis=1)[:, None]) ** 2
         return "scaling" if once_scaled < problem.condition_number / 5 else "correlation"
-    return "rate" if limit is None or plan.learning_rate < limit / 5 else "steps"
+    batching = plan.batching
+    same_but_rate = Request(
+        plan.variant,
+        None,
+        steps,
+        batching.size,
+        batching.sampling,
+        plan.start,
+        optimizer=plan.optimizer,
+    )
+    good = make_plan(problem, same_but_rate).learning_rate
+    return "rate" if plan.learning_rate < 0.7 * good else "steps"

@@ -23,5 +23,5 @@ class WorkedStep:
             self.landscape = Landscape(columns, len(self.rows), COSTS[problem.convention])
         with np.errstate(all="ignore"):
             self.residuals = residuals(self.before[0], self.x, self.y)
-            self.sums = self.x @ self.residuals
-            self.gradient = self.landscape.weight * self.sums
+            self.gradient = self.landscape.gradient(self.before[0])
+            self.sums = self.gradient / self.landscape.weight
