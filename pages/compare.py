@@ -1,3 +1,5 @@
 from gdviz.ui.compare_page import show_comparison
 
-show_comparison("Compare", "One start, one clock. Who wins depends on what the clock counts.")
+show_comparison(
+    "Compare", "One start, one clock. Who wins depends on what it counts: updates (steps) or rows."
+)

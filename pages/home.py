@@ -26,6 +26,13 @@ with st.container(gap="xsmall"):
         "is its **cost** (how badly it misses the data), and each step is an **update**. "
         "The three variants differ only in how many rows of data they feel before each step."
     )
+    with st.container(horizontal=True):
+        for page, label in [
+            ("batch", "Try it yourself"),
+            ("lessons", "Take the lessons"),
+            ("data", "Use your own data"),
+        ]:
+            st.page_link(me.pages[page], label=label, icon=":material/arrow_forward:")
     study = library().study(WALK)
     runs = [study.run(replace(WALK, variant=variant)) for variant in VARIANTS]
     show_player("home player", build_scene(entries_for(runs), study.labels))
@@ -40,10 +47,3 @@ table(
     ],
     words=True,
 )
-with st.container(horizontal=True):
-    for page, label in [
-        ("batch", "Try it yourself"),
-        ("lessons", "Take the lessons"),
-        ("data", "Use your own data"),
-    ]:
-        st.page_link(me.pages[page], label=label, icon=":material/arrow_forward:")

@@ -34,7 +34,9 @@ def cost_panel(
 
     end = spans.max()
     if log_clock:
-        x_axis = axis(CLOCKS[clock], padded(np.log10(spans), 0.05), type="log", dtick=1)
+        x_axis = axis(
+            f"{CLOCKS[clock]} (log scale)", padded(np.log10(spans), 0.05), type="log", dtick=1
+        )
     else:
         x_axis = axis(CLOCKS[clock], [-0.02 * end, 1.03 * end])
     minimum = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "line": BEST_LINE}
@@ -50,10 +52,3 @@ def cost_panel(
     floor = problem.minimum if lowest < 100 * problem.minimum else lowest
     log_range = padded(np.log10([floor, max(highest, 1.5 * floor)]), 0.05)
     return figure | {"logAxis": axis("cost", log_range, type="log", exponentformat="power")}
-
-
-def band(steps: Floats | Ints, costs: Floats, color: str) -> Json:
-    """The middle 80% of many runs' costs, which are indexed [run, step]."""
-    low, high = np.quantile(costs, [0.1, 0.9], axis=0, method="nearest")
-    outline = np.append(steps, steps[::-1]), np.append(high, low[::-1])
-    return trace(outline, "none", fill="toself", fillcolor=color, opacity=0.22)

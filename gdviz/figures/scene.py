@@ -6,11 +6,12 @@ import numpy as np
 
 from gdviz.core.arrays import Ints
 from gdviz.core.run import Run
-from gdviz.figures.cost_curve import band, cost_panel
+from gdviz.figures.cost_curve import cost_panel
 from gdviz.figures.fit import drawn_rows, fit_panel, points_for_player, x_stretch
 from gdviz.figures.labels import Labels
 from gdviz.figures.landscape import View, landscape_panel
-from gdviz.figures.style import GHOST_DASHES, INK, OTHER_COLORS, Json, pack, trace
+from gdviz.figures.spread import Spread
+from gdviz.figures.style import GHOST_DASHES, OTHER_COLORS, Json, pack
 from gdviz.figures.timeline import CLOCKS, MOST_FRAMES, Entry, Ghost, kept_steps, on_clock
 
 
@@ -26,6 +27,8 @@ def build_scene(
     first = entries[0].run
     problem, single = first.problem, len(entries) == 1
     view = View.around(problem, pair, first.scaled_theta[0])
+    spread = None if reseeded is None else Spread.of(first, reseeded, view.pair)
+    view = spread.close_up(view) if spread else view
     rows = drawn_rows(problem, len(entries))
     frames = [kept_steps(entry.run.steps, MOST_FRAMES if single else 500) for entry in entries]
     per_epoch = [entry.run.plan.batching.steps_per_epoch for entry in entries]
@@ -44,8 +47,8 @@ def build_scene(
         entries, clock, [(g.steps, problem.cost(path), line) for g, path, line in kept], log_clock
     )
     landscape = landscape_panel(entries, labels, view, [(path, line) for _, path, line in kept])
-    if reseeded:
-        _add_spread(cost, landscape, entries[0], reseeded, view, clock)
+    if spread:
+        spread.add_to(cost, landscape, entries[0], clock)
 
     return {
         "panels": [fit, cost, landscape],
@@ -79,21 +82,3 @@ def _track(entry: Entry, steps: Ints, view: View, clock: str) -> Json:
     if problem.scale != "none" or view.pair != [0, 1]:
         track["path"] = [pack(run.scaled_theta[steps, j]) for j in view.pair]
     return track
-
-
-def _add_spread(
-    cost: Json, landscape: Json, entry: Entry, runs: Iterable[Run], view: View, clock: str
-) -> None:
-    steps = kept_steps(entry.run.steps, 200)
-    # Only a little of each run is kept. One that overflowed stays at its last cost.
-    costs, ends = zip(
-        *((run.cost.take(steps, mode="clip"), run.scaled_theta[-1, view.pair]) for run in runs),
-        strict=True,
-    )
-    cost["data"].insert(0, band(on_clock(entry.run, steps, clock), np.array(costs), entry.color))
-    cost["note"] = f"Band: the middle 80% of {len(costs)} seeds."
-    marker = {"color": INK, "size": 4, "opacity": 0.7}
-    landscape["data"].append(trace(np.clip(ends, -1e25, 1e25).T, "markers", marker=marker))
-    landscape["note"] = (
-        landscape["note"].replace("★ least squares.", "") + " Dots: each seed's end."
-    )

@@ -38,7 +38,7 @@ def surface_panel(entry: Entry, labels: Labels, view: View) -> Json:
         "y": pack(up),
         "z": pack(heights),
         "colorscale": [[0, "#5d6b85"], [0.3, "#a9b4c8"], [1, "#dfe4ee"]],
-        "opacity": 0.6,
+        "opacity": 0.45,
         "showscale": False,
         "hoverinfo": "skip",
         "contours": {"z": {"show": True, "color": "#5d6b85", "highlight": False}},
@@ -62,9 +62,12 @@ def surface_panel(entry: Entry, labels: Labels, view: View) -> Json:
         for name, title in zip("xyz", [*view.titles(labels), "cost"], strict=True)
     }
     scene |= {
-        "aspectratio": {"x": 1.2, "y": 1.2, "z": 0.8},
-        "camera": {"eye": {"x": 1.45, "y": -1.3, "z": 1.0}, "center": {"x": 0, "y": 0, "z": -0.25}},
+        "aspectratio": {"x": 1.2, "y": 1.2, "z": 0.6},
+        "camera": {
+            "eye": {"x": 1.15, "y": -1.0, "z": 1.35},
+            "center": {"x": 0, "y": 0, "z": -0.25},
+        },
     }
     held = " The other parameters are held at least squares." * (problem.features > 1)
-    note = f"Drag to turn it. The diamond is least squares.{held}"
+    note = f"The whole run. Drag to turn it. The diamond is least squares.{held}"
     return panel("surface", "The cost surface", data, note, scene=scene)

@@ -66,7 +66,7 @@ def sweep_panel(entry: Entry, rates: Floats, costs: Floats, steps: int) -> Json:
         )
     return panel(
         "sweep",
-        f"{entry.label}: the cost after {steps:,} steps",
+        f"The cost after {steps:,} steps",
         data,
         "Dashed: the minimum. Triangles: off the chart.",
         xaxis=axis(

@@ -44,9 +44,11 @@ def entries_for(runs: Sequence[Run]) -> list[Entry]:
     """Name runs by what sets them apart. A variant keeps its own colour wherever it can."""
     variants = [run.plan.variant for run in runs]
     if len(set(variants)) == len(runs):
+        same_rate = len({run.learning_rate for run in runs}) == 1
+        rates = ["" if same_rate else f", {traits_of(run)[2]}" for run in runs]
         return [
-            Entry(run, run.plan.variant.capitalize(), VARIANT_COLORS[run.plan.variant])
-            for run in runs
+            Entry(run, variant.capitalize() + rate, VARIANT_COLORS[variant])
+            for run, variant, rate in zip(runs, variants, rates, strict=True)
         ]
     traits = [traits_of(run) for run in runs]
     telling = [i for i, same in enumerate(zip(*traits, strict=True)) if len(set(same)) > 1] or [0]

@@ -49,7 +49,8 @@ def show_comparison(title: str, sentence: str) -> None:
         heading(me, title, pinned)
         with st.container(horizontal=True, vertical_alignment="center", key="clock-row"):
             st.markdown(sentence, width="stretch")
-            Controls(settings, plans[0], partial(me.change, replay=True)).show("clock")
+            if st.session_state.get("comparison") != "Sweep the rate":
+                Controls(settings, plans[0], partial(me.change, replay=True)).show("clock")
         show_notices(me)
         tabs = st.tabs(
             ["Race", "Sweep the rate", "Many seeds"], key="comparison", on_change="rerun"
@@ -94,9 +95,8 @@ def _race(me: Visitor, field: list[Settings], entries: list[Entry]) -> None:
     table(
         "The work that each racer needed",
         [
-            f"To first get within {NEAR:.0%} of the minimum cost",
+            f"Work to get within {NEAR:.0%} of the minimum cost",
             *WORDS["clock"][2].values(),
-            "Rate",
             "At the end",
         ],
         [
@@ -105,10 +105,9 @@ def _race(me: Visitor, field: list[Settings], entries: list[Entry]) -> None:
                 *(
                     "not reached"
                     if amount == np.inf
-                    else "★ " * int(amount == least) + number(amount, 3)
+                    else "✓ " * int(amount == least) + number(amount, 3)
                     for amount, least in zip(amounts, work.min(axis=0), strict=True)
                 ),
-                number(entry.run.learning_rate),
                 HEADLINES[entry.run.verdict],
             ]
             for entry, amounts in zip(entries, work, strict=True)
@@ -117,7 +116,9 @@ def _race(me: Visitor, field: list[Settings], entries: list[Entry]) -> None:
 
 
 def _choose_racer(entries: list[Entry], among: list[int], purpose: str) -> int:
-    labels = [entry.label for entry in entries]
+    if len(among) == 1:
+        return among[0]
+    labels = [entry.label.split(", rate")[0] for entry in entries]
     key = f"{purpose} {fingerprint(labels, among)}"
     chosen = st.segmented_control(
         "Racer",
@@ -132,7 +133,9 @@ def _choose_racer(entries: list[Entry], among: list[int], purpose: str) -> int:
 
 
 def _sweep(me: Visitor, field: list[Settings], entries: list[Entry]) -> None:
-    index = _choose_racer(entries, list(range(len(entries))), "sweep")
+    index = _choose_racer(
+        entries, list(range(1 if me.settings.race == "rates" else len(entries))), "sweep"
+    )
     with st.spinner("Trying each rate…"):
         rates, costs, steps = race.sweep(me.study, field[index])
     show_figure("sweep", sweep_panel(entries[index], rates, costs, steps), (me.study.key, index))

@@ -64,7 +64,7 @@ WORDS: dict[str, tuple[str, str | None, Mapping[str, str]]] = {
             "step": "Step decay",
         },
     ),
-    "half_life": ("Half-life", "The steps until the rate has halved.", {}),
+    "half_life": ("Half-life, in steps", "The steps until the rate has halved.", {}),
     "tolerance": ("Tolerance", "Stop once the gradient over all rows is this small.", {}),
     "race": (
         "Race",
@@ -83,7 +83,7 @@ WORDS: dict[str, tuple[str, str | None, Mapping[str, str]]] = {
     ),
 }
 
-INCREMENTS = {"steps": 10, "beta": 0.05, "half_life": 10, "noise": 0.5, "lr": 0.01}
+INCREMENTS = {"steps": 10, "beta": 0.05, "half_life": 50, "noise": 0.5, "lr": 0.01}
 
 
 def showing(key: str, value: object, report: Callable[[Any], None]) -> dict[str, Any]:
@@ -137,7 +137,6 @@ class Controls:
         shown = self._bound(
             name,
             min_value=convert(kind.low),
-            max_value=convert(kind.high),
             value=None if kind.unset else "min",
             step=convert(INCREMENTS.get(name, 1)),
             format=None if kind.whole else "%g",

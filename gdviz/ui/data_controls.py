@@ -20,9 +20,13 @@ def choose_data(me: Visitor, controls: Controls) -> None:
     own = {slot: f"Yours: {upload.title}" for slot in PRIVATE if (upload := me.upload(slot))}
     titles = own | {name: name for name in library().files}
     titles |= {name: example.title for name, example in EXAMPLES.items()}
-    shown = showing(
-        f"data {fingerprint(titles)}", me.settings.data, lambda data: me.change(data=data)
-    )
+
+    def switch(data: str) -> None:
+        before = me.settings
+        me.change(data=data)
+        me.mention_resets(before)
+
+    shown = showing(f"data {fingerprint(titles)}", me.settings.data, switch)
     st.selectbox("Data", list(titles), format_func=titles.__getitem__, filter_mode=None, **shown)
     if teaches := me.study.source.teaches:
         st.caption(teaches)
@@ -43,7 +47,12 @@ def offer_presets(me: Visitor) -> None:
     if presets := me.study.source.presets:
         with st.container(horizontal=True):
             for label, query in presets.items():
-                st.button(label, on_click=apply, args=(query,))
+                st.button(
+                    label,
+                    help=f"Sets `{query.replace('&', '`, `')}`",
+                    on_click=apply,
+                    args=(query,),
+                )
 
 
 def choose_columns(me: Visitor) -> None:

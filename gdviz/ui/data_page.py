@@ -101,7 +101,9 @@ def _show_left_out(dataset: Dataset) -> None:
         + " …" * (len(lines) > MOST_LINES_LISTED)
         for reason, lines in dataset.left_out.items()
     ]
-    st.markdown("\n".join([f"**{len(dataset.y):,} rows used, {total:,} left out:**", *reasons]))
+    st.markdown(
+        "\n".join([f"**{len(dataset.y):,} rows used. Lines left out: {total:,}.**", *reasons])
+    )
 
 
 def _show_preview(source: Table) -> None:

@@ -5,35 +5,34 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from gdviz.data.table import Dataset, Table
+from gdviz.data.table import Table
 from gdviz.ui.sources import Upload
+from gdviz.ui.study import Study
 from gdviz.ui.uploads import use
 from gdviz.ui.visitor import Visitor
 
 MOST_ROWS = 1000
 
 
-def _as_frame(dataset: Dataset) -> pd.DataFrame:
-    columns = {
-        name: pd.to_datetime((values * 86400).round().astype("datetime64[s]"))
-        if is_date
-        else values
-        for name, is_date, values in zip(
-            dataset.x_names, dataset.x_is_date, dataset.x.T, strict=True
-        )
-    }
-    return pd.DataFrame(columns | {dataset.y_name: dataset.y})
+def _as_frame(study: Study) -> pd.DataFrame:
+    """The chosen columns first, then the others that could be chosen."""
+    chosen, columns = [*study.dataset.x_names, study.dataset.y_name], study.source.table.columns
+    frame = {}
+    for name in [*chosen, *(name for name in columns if len(columns[name].values))]:
+        values, dated = columns[name].values, columns[name].kind == "date"
+        frame[name] = (values * 86400).round().astype("datetime64[s]") if dated else values
+    return pd.DataFrame(frame)
 
 
 def show_editor(me: Visitor) -> None:
     study, state = me.study, st.session_state
-    if len(study.dataset.y) > MOST_ROWS:
+    if len(study.source.table.lines) > MOST_ROWS:
         st.write(f"Only data of up to {MOST_ROWS:,} rows can be edited here.")
         return
     # The editor records changes to the frame that it began with, so that frame must hold still.
     key = f"editor {state.setdefault('editors', 0)}"
     if key not in state or state["edited_study"] != study.key:
-        state.update(editors=state["editors"] + 1, unedited=_as_frame(study.dataset))
+        state.update(editors=state["editors"] + 1, unedited=_as_frame(study))
         key = f"editor {state['editors']}"
     state["edited_study"] = study.key
 

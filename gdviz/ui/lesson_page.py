@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -18,7 +18,7 @@ from gdviz.ui.player import fingerprint, rate_bar, show_player
 from gdviz.ui.settings import Settings
 from gdviz.ui.shell import heading, show_notices
 from gdviz.ui.text import literal, without_images
-from gdviz.ui.verdict import show_verdict
+from gdviz.ui.verdict import explain, show_banner
 from gdviz.ui.visitor import Visitor, visitor
 
 
@@ -42,44 +42,49 @@ def show_lessons() -> None:
     me.notices += library().broken
     show_notices(me)
     if not me.settings.present:
-        titles = {
-            key: f"{i}. {literal(lessons[key].title)}" for i, key in enumerate(names, start=1)
-        }
+        titles = {key: f"{i}. {literal(lessons[key].title)}" for i, key in enumerate(names, 1)}
         shown = showing("lesson", name, lambda key: me.change(lesson=key))
         st.sidebar.radio("Lessons", names, format_func=titles.__getitem__, **shown)
 
     guesses = st.session_state.setdefault("guesses", {})
+    challenging = st.session_state.get("challenging") == name
     with st.container(key="lesson-body", gap="xsmall"):
-        st.markdown(without_images(lesson.question))
-        if name not in guesses:
-            st.caption("Make a prediction. Then the real descent shows the answer.")
-            for index, choice in enumerate(lesson.choices):
-                st.button(
-                    literal(choice),
-                    key=f"choice {index}",
-                    on_click=guesses.update,
-                    args=({name: choice},),
-                )
-            return
-        if lesson.challenge is None:
-            _reveal(me, name, lesson, guesses[name])
+        if lesson.challenge and challenging:
+            _challenge(name, lesson.challenge)
         else:
-            answer, challenge = st.tabs(
-                ["The answer", "Challenge"], key=f"part {name}", on_change="rerun"
+            st.markdown(without_images(lesson.question))
+            if name not in guesses:
+                st.caption("Make a prediction. Then the real descent shows the answer.")
+                for index, choice in enumerate(lesson.choices):
+                    st.button(
+                        literal(choice),
+                        key=f"choice {index}",
+                        on_click=guesses.update,
+                        args=({name: choice},),
+                    )
+                return
+            _reveal(me, name, lesson, guesses[name])
+        _ways_on(me, name, names[place + 1 :], bool(lesson.challenge) and not challenging)
+
+
+def _ways_on(me: Visitor, name: str, later: list[str], challenge_waits: bool) -> None:
+    def ask_again() -> None:
+        st.session_state["guesses"].pop(name, None)
+        st.session_state["challenging"] = None
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if challenge_waits:
+            st.button(
+                "Try the challenge",
+                type="primary",
+                on_click=lambda: st.session_state.update(challenging=name),
             )
-            with challenge if challenge.open else answer, st.container(gap="xsmall"):
-                if challenge.open:
-                    _challenge(name, lesson.challenge)
-                else:
-                    _reveal(me, name, lesson, guesses[name])
-        with st.container(horizontal=True):
-            if place + 1 < len(names):
-                st.button(
-                    "Next lesson",
-                    type="primary",
-                    on_click=lambda: me.change(lesson=names[place + 1]),
-                )
-            st.button("Ask again", on_click=guesses.pop, args=(name, None))
+        if later:
+            kind: Literal["primary", "secondary"] = "secondary" if challenge_waits else "primary"
+            st.button("Next lesson", type=kind, on_click=lambda: me.change(lesson=later[0]))
+        else:
+            st.page_link(me.pages["data"], label="That was the last lesson. Now try your own data")
+        st.button("Ask again", on_click=ask_again)
 
 
 def _reveal(me: Visitor, name: str, lesson: Lesson, guess: str) -> None:
@@ -114,10 +119,14 @@ def _reveal(me: Visitor, name: str, lesson: Lesson, guess: str) -> None:
     )
     st.markdown(f"**{outcome}: {literal(lesson.answer)}.** {without_images(lesson.explanation)}")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("Play with these settings:", width="content")
+        st.markdown("Free play:", width="content")
         for label, settings in field.items():
             st.button(
-                literal(label), key=f"free {label}", on_click=_play_freely, args=(me, settings)
+                literal(label),
+                icon=":material/open_in_new:",
+                key=f"free {label}",
+                on_click=_play_freely,
+                args=(me, settings),
             )
 
 
@@ -139,7 +148,7 @@ def _challenge(name: str, challenge: Challenge) -> None:
     run = study.run(settings)
 
     def change(**changes: Any) -> None:
-        with suppress(InputError):  # A rate out of all range leaves the attempt as it was.
+        with suppress(InputError):  # A value out of all range leaves the attempt as it was.
             attempts[name] = attempts[name].changed(**changes)
 
     def hear(message: Json) -> None:
@@ -147,21 +156,20 @@ def _challenge(name: str, challenge: Challenge) -> None:
             change(lr=float(rate))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.markdown(f"**{without_images(challenge.task.strip())}**", width="stretch")
+        st.markdown(f"**Challenge.** {without_images(challenge.task)}", width="stretch")
         with st.container(horizontal=True, width=230 * len(challenge.controls) or "content"):
             Controls(settings, run.plan, change, "challenge ").show(*challenge.controls)
     scene = build_scene(entries_for([run]), study.labels, settings.axes)
     rate = rate_bar(study, settings, run) | {"bare": True}
     show_player("challenge player", scene, hear, take=name, view=fingerprint(study.key), rate=rate)
     st.space("xsmall")
-    show_verdict(run, study.labels)
-    if is_met(challenge, settings):
-        st.success(f"Solved: it converged by step {challenge.within:,}.")
-    else:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(
-                f"Not yet: the goal is to converge by step {challenge.within:,}.", width="content"
-            )
+    step = run.diagnosis.converged_at
+    with st.container(horizontal=True, vertical_alignment="center", key="verdict"):
+        if is_met(challenge, settings):
+            show_banner("converged", "Solved", f"it converges at step {step:,}.")
+        else:
+            late = f"it converges at step {step}, and the goal is {challenge.within:,}."
+            show_banner("unfinished", "Not yet", late if step else explain(run, study.labels))
             st.button(
                 "Show a solution",
                 on_click=attempts.update,

@@ -29,6 +29,8 @@ def racers(study: Study, settings: Settings) -> list[Settings]:
             replace(settings, variant="mini-batch", batch=size)
             for size in settings.batches or DEFAULTS.batches
         ]
+        calmest = min(study.plan(each).learning_rate for each in field)
+        field = [replace(each, lr=calmest) for each in field]  # So that only the batch differs.
     else:
         good = study.plan(replace(settings, lr=None)).learning_rate
         rates = settings.rates or [float(f"{good * times:.2g}") for times in (0.1, 1, 4)]

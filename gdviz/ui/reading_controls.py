@@ -42,7 +42,9 @@ def show_reading(me: Visitor, slot: str, upload: Upload) -> None:
         # Looked up again: a session keeps its callbacks, and must not keep the file through them.
         if held := me.upload(slot):
             with st.spinner("Reading the file…"):
-                receive(me, held.title, held.raw, {**held.options, name: value})
+                # Another sheet has its own header row.
+                options = {**held.options, "header": None} if name == "sheet" else held.options
+                receive(me, held.title, held.raw, {**options, name: value})
 
     def bound(name: str, value: Any) -> dict[str, Any]:
         return showing(f"reading {name}", value, lambda new: reread(name, new))

@@ -93,6 +93,8 @@ def _cures(run: Run) -> Iterator[Changes]:
     enough = {"steps": _longer(steps + 1.3 * (run.diagnosis.steps_to_go or 4 * steps))}
     if cause == "tolerance":
         yield {"tolerance": None}
+    if cause == "order":
+        yield {"sampling": "shuffle"}
     if cause == "decay":
         yield {"schedule": "constant"}
     if cause == "scaling":
@@ -116,10 +118,10 @@ def _describe(before: Run, after: Run) -> str:
     old, new = before.plan, after.plan
     rescaled = before.problem.scale != after.problem.scale
     phrases = {
-        "standardize the data": rescaled,
+        "standardize": rescaled,
         "switch to batch": new.variant == "batch" != old.variant,
         f"use batches of {new.batching.size:,}": new.variant == "mini-batch"
-        and new.batching != old.batching,
+        and new.batching.size != old.batching.size,
         f"use {new.optimizer.title}": new.optimizer != old.optimizer,
         "stop the decay": new.schedule == "constant" != old.schedule,
         "add decay": new.schedule != "constant" == old.schedule,
@@ -128,9 +130,8 @@ def _describe(before: Run, after: Run) -> str:
         "shuffle": new.batching.sampling == "shuffle" != old.batching.sampling,
         "drop the tolerance": new.tolerance != old.tolerance,
         "start at zero": new.start != old.start and not rescaled,
-        f"use rate {number(new.learning_rate)}": new.learning_rate != old.learning_rate
-        and not rescaled,
-        f"run {new.steps:,} steps": new.steps != old.steps and not rescaled,
+        f"use rate {number(new.learning_rate)}": new.learning_rate != old.learning_rate,
+        f"run {new.steps:,} steps": new.steps != old.steps,
     }
     label = ", ".join(phrase for phrase, applies in phrases.items() if applies)
     return label[:1].upper() + label[1:]

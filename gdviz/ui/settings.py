@@ -112,7 +112,7 @@ KINDS: dict[str, Kind] = {each.name: each.metadata["kind"] for each in fields(Se
 DEFAULTS = Settings()
 DATA_SETTINGS = ("data", "x", "y", "rows", "slope", "intercept", "noise")
 OUTDATES = {
-    "data": ("x", "y", "lr", "steps", "start", "axes", "rates"),
+    "data": ("x", "y", "lr", "steps", "scale", "start", "axes", "rates"),
     "x": ("start", "axes"),
     "y": ("start",),
     "scale": ("start",),

@@ -34,18 +34,17 @@ def offer_link(page: str, settings: Settings) -> None:
     # Only the host is taken from Streamlit, which mistakes /mini-batch for /batch under a prefix.
     address = urlsplit(st.context.url or "")
     link = address._replace(path=app_path(page), query=full_query(settings)).geturl()
-    if len(link) <= LONGEST_QR:
-        code = segno.make(link, error="L", boost_error=False).png_data_uri(scale=6)
-        st.html(f'<img src="{code}" alt="QR code of the link" class="gd-qr">')
-    with st.container(width=440):
-        st.code(link, language=None)
-        st.caption("Copy the link, or scan it. It holds this page and every setting.")
+    with st.container(width=440, gap="xsmall"):
         if settings.data in PRIVATE:
             st.warning(
                 "The link does not carry your data, only its column names. Send the file too."
             )
+        st.code(link, language=None)
         if address.hostname in ("localhost", "127.0.0.1", "::1"):
             st.caption(
                 "This address works only on this computer. For a room, start gdviz with "
                 "`--host 0.0.0.0` and open it by the computer's network address."
             )
+        if len(link) <= LONGEST_QR:
+            code = segno.make(link, error="L", boost_error=False).png_data_uri(scale=6)
+            st.html(f'<img class="gd-qr" src="{code}" alt="QR code of the link">')

@@ -12,7 +12,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from gdviz.data.limits import MOST_BYTES
 from gdviz.data.reading import read_table
 from gdviz.data.table import Table
-from gdviz.ui.settings import DEFAULTS, Settings
+from gdviz.ui.settings import Settings
 from gdviz.ui.sources import UPLOADS, Source, Upload
 from gdviz.ui.study import study_of
 from gdviz.ui.visitor import Visitor
@@ -36,29 +36,30 @@ def uploader(me: Visitor, label: str) -> None:
 
 
 def receive(me: Visitor, title: str, raw: bytes, options: Mapping[str, Any]) -> None:
-    upload = Upload(title[:100], raw, options)
-    before = me.upload("upload")
+    upload, before, held = Upload(title[:100], raw, options), me.settings, me.upload("upload")
+    again = held is not None and held.raw is raw and before.data == "upload"
     try:
         table = read_table(io.BytesIO(raw), **options)
         upload = replace(upload, table=table)
-        wanted = (
-            me.settings
-            if before and before.raw is raw and me.settings.data == "upload"
-            else me.awaited
-        )
-        if wanted is None or not {*wanted.x, wanted.y} <= {*table.names_of("number", "date")}:
+        wanted = before if again else me.awaited
+        fresh = wanted is None or not {*wanted.x, wanted.y} <= {*table.names_of("number", "date")}
+        if wanted is None or fresh:
             x, y = table.propose()
-            wanted = me.settings.changed(data="upload", x=(x,), y=y, scale=DEFAULTS.scale)
-            wanted = replace(wanted, lr=None, steps=None, start=(), rates=())
-        use(me, "upload", upload, table, replace(wanted, variant=me.settings.variant))
+            wanted = replace(before, data="").changed(data="upload", x=(x,), y=y)
+        use(me, "upload", upload, table, replace(wanted, variant=before.variant))
     except ValueError as error:
+        asks = upload.table and any(column.question for column in upload.table.columns.values())
+        if again and not asks:
+            me.notices.append(f"Read that way it gives no table, so nothing has changed. {error}")
+            return
         _hold(me, "pending", replace(upload, problem=str(error)), secrets.token_hex())
-        if me.page != "data":
-            if upload.table and any(column.question for column in upload.table.columns.values()):
-                me.going_to = "data"
-            else:
-                me.notices.append(f"{upload.title} was not loaded. {error}")
+        if asks:
+            me.going_to = "data"
+        elif me.page != "data":
+            me.notices.append(f"{upload.title} was not loaded. {error}")
     else:
+        if fresh:
+            me.mention_resets(before)
         me.awaited = None
         forget(me, "pending")
 

@@ -20,10 +20,12 @@ HEADLINES = {
 
 
 def show_verdict(run: Run, labels: Labels) -> None:
-    st.html(
-        f'<p class="gd-verdict gd-{run.verdict}" role="status"><b>{HEADLINES[run.verdict]}:</b> '
-        f"{html.escape(explain(run, labels))}</p>"
-    )
+    show_banner(run.verdict, HEADLINES[run.verdict], explain(run, labels))
+
+
+def show_banner(tone: str, headline: str, sentence: str) -> None:
+    text = f"<b>{headline}:</b> {html.escape(sentence)}"
+    st.html(f'<p class="gd-verdict gd-{tone}" role="status">{text}</p>')
 
 
 def explain(run: Run, labels: Labels) -> str:
@@ -31,7 +33,11 @@ def explain(run: Run, labels: Labels) -> str:
         return f"{_distance(run, labels)}; {_wait(run)}, because {_cause(run)}."
     if run.verdict == "converged":
         step = run.diagnosis.converged_at
-        return f"from step {step:,} on, the fit is within {CLOSE_ENOUGH:.1%} of least squares."
+        above = run.learning_rate > (run.diagnosis.limit or np.inf) and bool(step)
+        luck = ", but only by luck, since the rate is above the limit" * above
+        return (
+            f"from step {step:,} on, the fit is within {CLOSE_ENOUGH:.1%} of least squares{luck}."
+        )
     return {"oscillating": _oscillating, "noise-floor": _noise, "diverged": _diverged}[run.verdict](
         run
     )
@@ -42,7 +48,9 @@ def _distance(run: Run, labels: Labels) -> str:
     here, best = run.theta[-1, j] * labels.factors[j], run.optimum[j] * labels.factors[j]
     digits = next((d for d in range(4, 15) if number(here, d - 1) != number(best, d - 1)), 4)
     name = labels.parameter(j, stated=True)
-    return f"the {name} is {number(here, digits)} where least squares has {number(best, digits)}"
+    return (
+        f"it ends with {name} {number(here, digits)} where least squares has {number(best, digits)}"
+    )
 
 
 def _wait(run: Run) -> str:
@@ -50,16 +58,20 @@ def _wait(run: Run) -> str:
     if more > 1e9:
         return "at this pace it will practically never arrive"
     steps = "1 more step" if more == 1 else f"about {float(f'{more:.2g}'):,.0f} more steps"
-    return f"it needs {steps}" + " at this pace" * (run.plan.schedule != "constant")
+    return f"it needs {steps}" + " at this pace" * (
+        run.plan.schedule != "constant" or run.diagnosis.limit is None
+    )
 
 
 def _cause(run: Run) -> str:
-    valley = f"a narrow valley (condition number {number(run.problem.condition_number, 2)})"
+    times = number(run.problem.condition_number, 2)
+    valley = f"a valley {times} times steeper across than along (the condition number)"
     return {
         "tolerance": "the tolerance stopped it while the slope was merely gentle",
         "decay": f"the rate has decayed to {number(float(run.plan.rates(run.steps)), 2)}",
         "scaling": f"the unscaled data makes {valley}",
         "correlation": f"the features move together, which makes {valley}",
+        "order": "in the file's order it has not yet seen every row",
         "rate": "the rate is low",
         "steps": "the run is short",
     }[run.diagnosis.cause or "steps"]
@@ -76,12 +88,16 @@ def _oscillating(run: Run) -> str:
     rate, limit = _rate_and_limit(run)
     optimizer = run.plan.optimizer
     if isinstance(optimizer, Adaptive):
-        why = f"{optimizer.title}'s steps stay too long at rate {rate}, even near the bottom"
+        why = f"{optimizer.title}'s steps stay too long at rate {rate}"
     elif optimizer.memory and run.learning_rate < 0.7 * (run.diagnosis.limit or 0):
         why = "momentum keeps carrying it past the bottom"
+    elif run.learning_rate > (run.diagnosis.limit or 0) * (1 + 1e-9):
+        why = (
+            f"the rate {rate} is above this data's limit of {limit}, which only this start survives"
+        )
     else:
         why = f"the rate {rate} is close to this data's limit of {limit}"
-    return f"θ is still swinging across the valley, because {why}."
+    return f"it ends still swinging across the valley, because {why}."
 
 
 def _noise(run: Run) -> str:
@@ -89,6 +105,11 @@ def _noise(run: Run) -> str:
     excess = float(np.median(run.cost[-max(1, run.steps // 10) :])) - minimum
     above = f"{number(100 * excess / minimum, 2)}%" if excess < 100 * minimum else number(excess, 2)
     pace = "at a constant rate" if run.plan.schedule == "constant" else "even at the decayed rate"
+    if run.plan.batching.sampling == "in-order":
+        return (
+            "the rows always come in the same order, and the latest or those of a short batch pull "
+            f"the fit their way, with its cost about {above} above the minimum."
+        )
     return (
         f"each step sees only {'one row' if size == 1 else f'{size:,} rows'}, so {pace} the fit "
         f"keeps jittering around least squares, with its cost about {above} above the minimum."

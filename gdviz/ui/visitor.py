@@ -15,8 +15,8 @@ from gdviz.ui.sources import PRIVATE, UPLOADS, Source, Upload
 from gdviz.ui.study import Study, study_of
 
 MISSING_UPLOAD = (
-    "These settings go with an uploaded file, which a link does not carry and the server keeps "
-    "only for a while. Upload it to carry on. Until then, this is the basic example."
+    "These settings go with an uploaded file, which a link does not carry and a reload or a long "
+    "pause forgets. Upload it to carry on. Until then, this is the basic example."
 )
 
 
@@ -71,6 +71,15 @@ class Visitor:
         if any(getattr(settings, name) != getattr(self.settings, name) for name in DATA_SETTINGS):
             self.start_afresh()
         self.settings = settings
+
+    def mention_resets(self, before: Settings) -> None:
+        """New data gets settings that suit it, which must not come as a surprise."""
+        names = {"lr": "learning rate", "steps": "steps", "scale": "scaling", "start": "start"}
+        reset = [names[n] for n in names if getattr(before, n) != getattr(self.settings, n)]
+        if reset:
+            self.notices.append(
+                f"For the new data, these are back at their defaults: {', '.join(reset)}."
+            )
 
     def start_afresh(self) -> None:
         self.ghosts = []

@@ -24,8 +24,11 @@ def run_of(settings):
         ("scale=none&lr=0.96&steps=100", "oscillating", "close to", "Use rate"),
         ("optimizer=momentum&lr=0.5&steps=30", "oscillating", "momentum", "Use rate"),
         ("optimizer=rmsprop&lr=0.5", "oscillating", "RMSProp", "Use rate"),
+        ("optimizer=adam&lr=1000&steps=10", "diverged", "far too large", "Use rate"),
+        ("lr=2.02&steps=100", "oscillating", "only this start survives", "Use rate"),
+        ("optimizer=momentum&lr=0.5&steps=2", "unfinished", "the run is short", "Run "),
         ("lr=0.001", "unfinished", "the rate is low", "Use rate"),
-        ("data=far&scale=none", "unfinished", "condition number 42,737", "Standardize"),
+        ("data=far&scale=none", "unfinished", "42,737 times steeper", "Standardize"),
         ("data=correlated&steps=30", "unfinished", "move together", "Use Momentum"),
         ("data=correlated&lr=0.5&steps=330", "unfinished", "the run is short", "Run "),
         ("lr=0.1&schedule=step&half_life=2", "unfinished", "decayed", "Stop the decay"),
@@ -42,6 +45,14 @@ def test_the_remedy_converges(query, verdict, words, remedy):
     after = run_of(settings.changed(**offer.changes))
     assert after.verdict == "converged"
     assert after.theta[-1] == pytest.approx(after.optimum, rel=0.005)
+
+
+def test_a_fixed_order_is_named_as_a_bias_and_shuffling_removes_it():
+    settings = settings_of("data=outlier&variant=mini-batch&sampling=in-order")
+    study, before = library().study(settings), run_of(settings)
+    assert "same order" in explain(before, study.labels) and before.theta[-1, 1] < 0
+    after = run_of(settings.changed(**remedies(study, settings, before)[0].changes))
+    assert after.theta[-1] == pytest.approx(after.optimum, rel=0.1)
 
 
 def test_a_larger_batch_lowers_the_noise_floor():

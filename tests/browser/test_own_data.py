@@ -54,12 +54,12 @@ def query_of(url):
 def test_two_visitors_with_the_same_file_name_see_only_their_own(visit):
     first, second = visit("/batch"), visit("/batch")
     upload(first, line_csv(slope=3))
-    readout(first).to_contain_text("+ 3.0000")
+    readout(first).to_contain_text(re.compile(r"\+ (2\.999|3\.000)"))
     upload(second, line_csv(slope=-7))
-    readout(second).to_contain_text("− 6.99")
+    readout(second).to_contain_text(re.compile(r"− (6\.999|7\.000)"))
     type_in(first, "Exact learning rate", "0.5")
     expect(first).to_have_url(re.compile("lr=0.5"))
-    readout(first).to_contain_text("+ 3.0000")
+    readout(first).to_contain_text(re.compile(r"\+ (2\.999|3\.000)"))
 
     stranger = visit(first.url)
     expect(stranger.get_by_text("which a link does not carry")).to_be_visible()

@@ -112,8 +112,9 @@ def test_up_to_four_runs_can_be_kept(visit):
 def test_the_working_and_the_player_follow_each_other(visit):
     page = visit("/stochastic?steps=50000")
     page.get_by_role("tab", name="This step, by hand").click()
-    expect(page.get_by_text("Before step 1", exact=True)).to_be_visible()
-    page.get_by_role("button", name="One step forward").click()
+    expect(page.get_by_text("Before step 50,000")).to_be_visible()
+    for button in ["Restart", "One step forward", "One step forward"]:
+        page.get_by_role("button", name=button).click()
     expect(page.get_by_text("Before step 2", exact=True)).to_be_visible()
     type_in(page, re.compile("^Step$"), "43211")  # Not one of the played frames.
     expect(page.get_by_text("Before step 43,211")).to_be_visible()

@@ -20,14 +20,15 @@ def test_a_lesson_from_prediction_to_challenge_to_free_play(visit):
     expect(page.locator(".gd-player")).to_have_count(0)
     page.get_by_role("button", name="the bold one").click()
     expect(page.get_by_text("but the answer is")).to_be_visible()
-    readout(page).to_contain_text("Rate 2.1 · step 40")
-    page.get_by_role("tab", name="Challenge").click()
+    readout(page).to_contain_text("Rate 1.1 · step 60")
+    page.get_by_role("button", name="Try the challenge").click()
     expect(page.get_by_text("Not yet")).to_be_visible()
-    type_in(page, "Exact learning rate", "0.9")
+    type_in(page, "Exact learning rate", "0.85")
     expect(page.get_by_text("Solved")).to_be_visible()
-    page.get_by_role("tab", name="The answer").click()
-    page.get_by_role("button", name="Rate 2.1").click()
-    expect(page).to_have_url(re.compile(r"/batch\?lr=2.1&steps=40"))
+    page.get_by_role("button", name="Ask again").click()
+    page.get_by_role("button", name="the middle one").click()
+    page.get_by_role("button", name="Rate 1.1").click()
+    expect(page).to_have_url(re.compile(r"/batch\?lr=1.1&steps=60"))
     verdict(page).to_contain_text("Diverged")
 
 
@@ -59,6 +60,13 @@ def test_presenting_hides_the_sidebar_and_enlarges_the_type(visit):
     page.get_by_role("button", name="Present").click()
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
     assert page.evaluate(size) > 1.2 * usual
+    page.wait_for_timeout(500)
+    # The charts must follow: the last point of the cost curve stays at the right-hand end.
+    area = page.locator("[data-panel=cost] .nsewdrag").bounding_box()
+    end = page.locator("[data-panel=cost] .point").bounding_box()
+    assert (end["x"] + end["width"] / 2 - area["x"]) / area["width"] == pytest.approx(
+        102 / 105, abs=0.01
+    )
 
 
 @pytest.mark.parametrize("address", ["/batch", "/stochastic?optimizer=adam", "/mini-batch?lr=5"])

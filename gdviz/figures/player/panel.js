@@ -1,6 +1,7 @@
 // One Plotly chart, with its heading and its note.
 
 const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, scrollZoom: false };
 
 class Panel {
   constructor(parent, send, redraw) {
@@ -55,7 +56,7 @@ class Panel {
     if (layout.scene) layout.uirevision = revision; // Plotly then keeps the camera where it is.
     Object.assign(layout, {
       font: { color, family: fontFamily, size },
-      margin: layout.scene ? { l: 0, r: 0, t: 0, b: 0 } : { l: 4.4 * size, r: 8, t: 4, b: 3.3 * size },
+      margin: layout.scene ? { l: 0, r: 0, t: 0, b: 0 } : { l: 4.4 * size, r: 8, t: 4, b: 3.6 * size },
       width: this.plot.clientWidth,
       height: this.plot.clientHeight,
     });
@@ -65,8 +66,11 @@ class Panel {
     this.moving = data.flatMap((trace, index) => (trace.meta ? [index] : []));
     this.shapesAt(frame).forEach((shape, i) => Object.assign(data[this.moving[i]], shape));
 
-    const fresh = !this.plot.on;
-    Plotly.react(this.plot, data, layout, { displayModeBar: false, doubleClick: false, showTips: false, scrollZoom: false });
+    // At a new size, Plotly.react would leave the traces clipped to the old one.
+    const shape = `${layout.width} ${layout.height} ${size}`;
+    const fresh = shape !== this.shape;
+    this.shape = shape;
+    Plotly[fresh ? "newPlot" : "react"](this.plot, data, layout, CONFIG);
     if (fresh && !layout.scene) this.plot.on("plotly_relayout", () => this.rememberZoom());
   }
 

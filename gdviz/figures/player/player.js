@@ -25,9 +25,7 @@ class Player {
       const seek = options.seek && options.seek.id !== before.seek?.id;
       if (seek) this.playback.set(lastAt(this.scene.runs[0].steps, options.seek.step), false);
       else if (options.follow && (!before.follow || changed)) {
-        // A finished run's last step has little to show, so the working opens at the first.
-        const { position, last } = this.playback;
-        this.playback.set(position === last && !before.follow ? 1 : Math.ceil(position), false);
+        this.playback.set(Math.ceil(this.playback.position), false);
         this.reportStep();
       }
       this.rateBar.update(options.rate, !this.inFlight);
@@ -57,6 +55,7 @@ class Player {
 
     Object.assign(root, { tabIndex: 0, role: "group", ariaLabel: "Player. Space plays, and the arrow keys step." });
     root.classList.toggle("gd-race", runs.length > 1);
+    root.classList.toggle("gd-long", scene.equation.terms.length > 2);
     root.style.setProperty("--accent", runs.length > 1 ? "#66728a" : runs[0].color);
     this.part("ghosts").replaceChildren(
       ...scene.ghosts.map(({ label, color }, forget) => {

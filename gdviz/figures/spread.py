@@ -1,0 +1,43 @@
+"""One run repeated with many seeds: a band on the cost curve and a cloud on the landscape."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gdviz.core.arrays import Floats, Ints
+from gdviz.core.run import Run
+from gdviz.figures.landscape import View
+from gdviz.figures.style import INK, Json, trace
+from gdviz.figures.timeline import Entry, kept_steps, on_clock
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    steps: Ints
+    costs: Floats  # [seed, step]
+    ends: Floats  # [seed, axis of the landscape]
+
+    @classmethod
+    def of(cls, first: Run, runs: Iterable[Run], pair: list[int]) -> "Spread":
+        """Only a little of each run is kept. One that overflowed stays at its last cost."""
+        steps = kept_steps(first.steps, 200)
+        kept = [(run.cost.take(steps, mode="clip"), run.scaled_theta[-1, pair]) for run in runs]
+        costs, ends = zip(*kept, strict=True)
+        return cls(steps, np.array(costs), np.clip(ends, -1e25, 1e25))
+
+    def close_up(self, view: View) -> View:
+        """The cloud is often a speck on the whole landscape."""
+        share = 3 * (np.abs(self.ends - view.centre) / view.reach).max()
+        return replace(view, reach=view.reach * np.clip(share, 0.05, 1))
+
+    def add_to(self, cost: Json, landscape: Json, entry: Entry, clock: str) -> None:
+        times = on_clock(entry.run, self.steps, clock)
+        low, high = np.quantile(self.costs, [0.1, 0.9], axis=0, method="nearest")
+        outline = np.append(times, times[::-1]), np.append(high, low[::-1])
+        cost["data"].insert(
+            0, trace(outline, "none", fill="toself", fillcolor=entry.color, opacity=0.3)
+        )
+        cost["note"] = f"Band: the middle 80% of {len(self.costs)} seeds."
+        landscape["data"].append(trace(self.ends.T, "markers", marker={"color": INK, "size": 5}))
+        landscape["note"] = f"Dots: where each seed ends. {landscape['note']}"
