@@ -43,16 +43,16 @@ class Learner:
         return await self._rerun()
 
     async def type(self, key, number):
-        return await self._rerun(key, double_value=number)
+        return await self._set(key, double_value=number)
 
     async def pick(self, key, label):
-        return await self._rerun(key, string_value=label)
+        return await self._set(key, string_value=label)
 
     async def tell_player(self, **message):
+        player, fragment = self.widgets["player"]
         events = json.dumps([{"event": "message", "value": message}])
-        return await self._rerun(
-            "player", "$$STREAMLIT_INTERNAL_KEY_{}__events", json_trigger_value=events
-        )
+        trigger = {"id": f"$$STREAMLIT_INTERNAL_KEY_{player}__events", "json_trigger_value": events}
+        return await self._rerun([{"id": player, "json_value": "{}"}, trigger], fragment)
 
     async def upload(self, name, raw):
         ask = {"request_id": "1", "file_names": [name], "session_id": self.session}
@@ -71,13 +71,19 @@ class Learner:
         sent.raise_for_status()
         info = {"name": name, "size": len(raw), "file_id": urls.file_id, "file_urls": urls}
         key = [key for key in self.widgets if key.startswith("uploader")][-1]
-        return await self._rerun(key, file_uploader_state_value={"uploaded_file_info": [info]})
+        return await self._set(key, file_uploader_state_value={"uploaded_file_info": [info]})
 
-    async def _rerun(self, key=None, id_form="{}", **value):
-        state = {"page_name": self.page, "query_string": self.query}
-        if key:
-            widget, state["fragment_id"] = self.widgets[key]
-            state["widget_states"] = {"widgets": [{"id": id_form.format(widget), **value}]}
+    async def _set(self, key, **value):
+        widget, fragment = self.widgets[key]
+        return await self._rerun([{"id": widget, **value}], fragment)
+
+    async def _rerun(self, widgets=(), fragment=""):
+        state = {
+            "page_name": self.page,
+            "query_string": self.query,
+            "fragment_id": fragment,
+            "widget_states": {"widgets": widgets},
+        }
         start, received = time.perf_counter(), 0
         await self.socket.send(BackMsg(rerun_script=state).SerializeToString())
         while True:

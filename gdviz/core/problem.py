@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdviz.core.arrays import Floats
+from gdviz.core.arrays import Floats, Ints
 from gdviz.core.checks import check_choice
 from gdviz.core.cost import COSTS, Landscape
 from gdviz.core.inputs import as_rows, check_one_best_fit
@@ -60,9 +60,16 @@ class Problem:
         """The cost over all rows, in the data's units."""
         return self.landscape.cost(scaled_theta) * self.scaling.y_unit**2
 
-    def data(self, rows: ArrayLike | slice) -> tuple[Floats, Floats]:
+    def take(self, rows: Ints) -> Floats:
+        """The columns at these rows. Fetching from far apart is slow, so the ones are made anew."""
+        table = np.empty((len(self.columns), *rows.shape))
+        table[0] = rows < self.rows
+        self.columns[1:].take(rows, axis=1, out=table[1:], mode="clip")
+        return table
+
+    def data(self, rows: Ints) -> tuple[Floats, Floats]:
         """x and y of these rows, in the data's units."""
-        scaled = self.columns[1:, :-1][:, rows]  # type: ignore[index]
+        scaled = self.take(rows)[1:]
         scaling = self.scaling
         x = scaled[:-1].T * scaling.x_unit + scaling.x_shift
         return x, scaled[-1] * scaling.y_unit + scaling.y_shift

@@ -12,7 +12,7 @@ from gdviz.core.problem import Problem
 from gdviz.core.sampling import draw_batches
 from gdviz.core.walk import Step, walk
 
-STRETCH = 400_000  # Numbers gathered at a time, which bounds the working memory.
+STRETCH = 150_000  # Numbers gathered at a time, which bounds the working memory.
 WIDEST_LANE = 12_000  # Past this many products a step, lanes cost more than they save.
 
 
@@ -83,7 +83,7 @@ class Route:
         if not in_lanes:
             steps = self.steps(np.arange(done, done + count))
             return np.array(list(walk(optimizer, list(start), steps))).transpose(1, 2, 0)
-        length = math.ceil(math.sqrt(count * lane_width(self.problem, self.plan) ** 0.5) / 20)
+        length = math.ceil(math.sqrt(count * lane_width(self.problem, self.plan) ** 0.5) / 25)
         lanes = math.ceil(count / length)
         order = done + np.arange(length)[:, None] + length * np.arange(lanes)
         steps = self.steps(np.minimum(order, done + count - 1))  # The last lane may run over.
@@ -100,7 +100,7 @@ class Route:
             tables = [stand_in.reshape(stand_in.shape + shared.shape[1:])] * count
         else:
             rows = np.moveaxis(self.batches.take(order, axis=0), -1, 1)
-            tables = list(self.problem.columns.take(rows, axis=1).swapaxes(0, 1))
+            tables = list(self.problem.take(rows).swapaxes(0, 1))
         weights = self.weights.take(
             (order if len(self.weights) > 1 else shared) % len(self.weights)
         )

@@ -21,15 +21,20 @@ class Cells:
     overfull: NDArray[np.bool_]  # Rows with more cells than there are columns.
 
 
-def cut(body: str, separator: str, layout: Layout) -> Cells:
-    """`body` starts at the layout's first line."""
-    line_count = body.count("\n") + 1
+def cut(text: bytes, separator: str, layout: Layout) -> Cells:
+    """`text` is the whole file, as UTF-8. It can be large, so it is copied only if it must be."""
+    mark = separator.encode()
+    if b'"' in text and separator != " " and mark + b' "' in text:
+        text = re.sub(re.escape(mark) + b' +"', mark + b'"', text)
+    start = 0
+    for _ in range(layout.first_line - 1):
+        start = text.index(b"\n", start) + 1
+    body = pa.py_buffer(text)[start:]
+    line_count = int(np.count_nonzero(np.frombuffer(body, np.uint8)[:-1] == ord("\n"))) + 1
     if line_count > 2 * MOST_ROWS + 1000:  # Room for a blank line after each row, and notes.
         check_size(line_count, 1)
     width = len(layout.names)
     check_size(min(line_count, MOST_ROWS), max(width, layout.usual_width))
-    if '"' in body and separator != " " and f'{separator} "' in body:
-        body = re.sub(f'{re.escape(separator)} +"', f'{separator}"', body)
 
     columns, odd_rows = _read(body, separator, layout.usual_width)
     count = len(columns[0]) + len(odd_rows)
@@ -55,10 +60,12 @@ def cut(body: str, separator: str, layout: Layout) -> Cells:
         breaks = np.sum([np.asarray(pc.count_substring(cells, "\n")) for cells in columns], axis=0)
         lines += np.cumsum(breaks) - breaks
         _check_quotes(columns, separator, lines, breaks)
+    if b" " in text or (separator != "\t" and b"\t" in text):
+        columns = [pc.ascii_trim_whitespace(column) for column in columns]
     return Cells(columns, lines, overfull)
 
 
-def _read(body: str, separator: str, width: int) -> tuple[list[pa.Array], dict[int, str]]:
+def _read(body: pa.Buffer, separator: str, width: int) -> tuple[list[pa.Array], dict[int, str]]:
     """The rows of the usual width as columns, and the text of the others by position."""
     odd_rows = {}
 
@@ -67,17 +74,17 @@ def _read(body: str, separator: str, width: int) -> tuple[list[pa.Array], dict[i
         return "skip"
 
     names = [str(column) for column in range(width)]
-    data = (body + "\n").encode()
-    table = csv.read_csv(
-        pa.py_buffer(data),
-        # Only a single thread knows the number of a row that it sets aside.
-        csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
-        csv.ParseOptions(
-            delimiter=separator, ignore_empty_lines=False, invalid_row_handler=set_aside
-        ),
-        csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+    as_text = csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string()))
+    parsing = csv.ParseOptions(
+        delimiter=separator, ignore_empty_lines=False, newlines_in_values=True
     )
-    return [column.combine_chunks() for column in table.columns], odd_rows
+    try:
+        table = csv.read_csv(body, csv.ReadOptions(column_names=names), parsing, as_text)
+    except pa.ArrowInvalid:  # Only a single thread knows the number of a row that it sets aside.
+        parsing.invalid_row_handler = set_aside
+        in_order = csv.ReadOptions(column_names=names, use_threads=False, block_size=len(body) + 1)
+        table = csv.read_csv(body, in_order, parsing, as_text)
+    return [column.chunk(0) for column in table.combine_chunks().columns], odd_rows
 
 
 def _check_quotes(

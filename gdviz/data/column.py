@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gdviz.data.spelling import MISSING, is_missing, tidy
+from gdviz.data.spelling import MISSING, tidy
 
 SAMPLE_SIZE = 200
 ASCII = bytes(range(128))
@@ -53,14 +53,18 @@ def tidy_cells(cells: pa.Array) -> pa.Array:
 
 
 def sample_of(cells: pa.Array) -> list[str]:
-    """Filled cells from the whole length of a column."""
-    filled = np.flatnonzero(np.asarray(pc.binary_length(cells)))
-    spread = filled[:: max(1, len(filled) // SAMPLE_SIZE)]
-    sample = [tidy(cell) for cell in cells.take(spread).to_pylist() if not is_missing(cell)]
-    if len(sample) < len(spread) / 2 < len(filled) / 2:  # Mostly marked missing: look closer.
-        present = cells.filter(pc.invert(are_missing(cells)))
-        return [tidy(cell) for cell in present[:SAMPLE_SIZE].to_pylist()]
-    return sample
+    """Cells that are not missing, from the whole length of a column."""
+
+    def spread(cells: pa.Array) -> pa.Array:
+        return cells.take(np.arange(0, len(cells), 1 + len(cells) // SAMPLE_SIZE))
+
+    def present(cells: pa.Array) -> pa.Array:
+        return cells.filter(pc.invert(are_missing(cells)))
+
+    sample = present(spread(cells))
+    if len(sample) < SAMPLE_SIZE / 4:  # A mostly empty column needs a closer look.
+        sample = spread(present(cells))
+    return [tidy(cell) for cell in sample.to_pylist()]
 
 
 def are_missing(cells: pa.Array) -> pa.Array:

@@ -135,4 +135,5 @@ def _to_floats(bare: pa.Array, mark: str) -> NDArray[np.float64]:
 
 def _finite(numbers: pa.Array) -> NDArray[np.float64]:
     values = np.asarray(numbers)
-    return np.where(np.isfinite(values), values, np.nan)
+    infinite = np.isinf(values)
+    return np.where(infinite, np.nan, values) if infinite.any() else values

@@ -20,10 +20,10 @@ from gdviz.data.limits import MOST_BYTES, TableError, check_size
 from gdviz.data.numbers import Digits, read_numbers, strip
 from gdviz.data.separators import SEPARATORS, even_out_spaces, find_separator
 from gdviz.data.table import PREVIEW_ROWS, Table
-from gdviz.data.text import decode
+from gdviz.data.text import as_utf8
 from gdviz.data.workbook import OLD_EXCEL, ZIP, Workbook
 
-HEAD_LINES, HEAD_CHARACTERS = 300, 100_000  # The table must start within these.
+HEAD_LINES, HEAD_BYTES = 300, 100_000  # The table must start within these.
 
 
 def read_table(
@@ -55,7 +55,7 @@ def read_table(
     raw = _read_bytes(file)
     parse = partial(_parse, decimal=decimal, header=header, day_first=day_first)
     if not raw.startswith(ZIP):
-        text, encoding = decode(raw, encoding)
+        text, encoding = as_utf8(raw, encoding)
         separator = separator or find_separator(_head(text))
         return parse(text, separator, f"{encoding} text separated by {SEPARATORS[separator]}")
 
@@ -91,39 +91,32 @@ def _read_bytes(file: str | os.PathLike[str] | BinaryIO) -> bytes:
 
 
 def _parse(
-    text: str,
+    text: bytes,
     separator: str,
     source: str,
     decimal: str | None,
     header: int | None,
     day_first: bool | None,
 ) -> Table:
-    text = text.rstrip("\n\x1a")
     if separator == " ":
         text, separator = even_out_spaces(text, _head(text))
-    lines = _head(text)
-    layout = find_layout(lines, separator, header)
-    cells = cut(
-        text[sum(len(line) + 1 for line in lines[: layout.first_line - 1]) :], separator, layout
-    )
-    if cells.overfull.mean() > 0.5:
+    layout = find_layout(_head(text), separator, header)
+    cells = cut(text, separator, layout)
+    texts = cells.columns
+    empty = summaries.are_empty(texts) & ~cells.overfull
+    if cells.overfull.sum() > (~empty).sum() / 2:
         raise TableError(
             f"Most rows have more cells than the header has names ({len(layout.names)}), as on "
             f"line {cells.lines[cells.overfull][0]:,}. If numbers hold commas, put them in quotes "
             "or separate with semicolons. Otherwise name every column."
         )
 
-    texts = [pc.ascii_trim_whitespace(column) for column in cells.columns]
-    empty = summaries.are_empty(texts) & ~cells.overfull
     check_size(len(empty) - empty.sum() - summaries.FOOT, 1)
     comments = summaries.are_comments(texts[0])
     # Between spaces an empty cell leaves no trace, so nobody can tell which one a row lacks.
-    short = (
-        np.asarray(pc.equal(texts[: layout.last_filled + 1][-1], ""))
-        & ~empty
-        & ~comments
-        & (separator == " ")
-    )
+    short = np.zeros_like(empty)
+    if separator == " ":
+        short = summaries.are_empty(texts[: layout.last_filled + 1][-1:]) & ~empty & ~comments
     aside = empty | comments | short | cells.overfull
     line_numbers = cells.lines[~aside]
     if aside.any():
@@ -162,9 +155,9 @@ def _parse(
     )
 
 
-def _head(text: str) -> list[str]:
-    lines = text[:HEAD_CHARACTERS].split("\n")
-    whole = lines[:-1] if len(text) > HEAD_CHARACTERS and len(lines) > 1 else lines
+def _head(text: bytes) -> list[str]:
+    lines = text[:HEAD_BYTES].decode(errors="ignore").split("\n")
+    whole = lines[:-1] if len(text) > HEAD_BYTES and len(lines) > 1 else lines
     return whole[:HEAD_LINES]
 
 
@@ -181,7 +174,7 @@ def _read_columns(
             found if isinstance(found, Column) else read_numbers(found, decimal, proven, separator)
         )
 
-    with ThreadPoolExecutor(2) as pool:  # Arrow works outside Python's lock.
+    with ThreadPoolExecutor(4) as pool:  # Arrow works outside Python's lock.
         recognized = list(pool.map(recognize, texts))
         proven = {d.proven for d in recognized if isinstance(d, Digits) and d.proven}
         return list(pool.map(finish, recognized))

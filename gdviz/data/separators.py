@@ -56,7 +56,7 @@ def find_separator(lines: list[str]) -> str:
     return str(separator)
 
 
-def even_out_spaces(text: str, head: list[str]) -> tuple[str, str]:
+def even_out_spaces(text: bytes, head: list[str]) -> tuple[bytes, str]:
     """Aligned text with exactly one separator between its cells, and that separator."""
     body = [line.strip() for line in head[-SAMPLE_LINES:] if re.search(r"\d", line)]
     wide = Counter(len(re.split(WIDE_GAP, line)) for line in body)

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gdviz.data.column import Column
+from gdviz.data.column import Column, all_characters
 
 Mask = NDArray[np.bool_]
 Numbers = list[NDArray[np.float64]]
@@ -24,6 +24,8 @@ def are_empty(cells: list[pa.Array]) -> Mask:
 
 
 def are_comments(first_cells: pa.Array) -> Mask:
+    if b"#" not in all_characters(first_cells):
+        return np.zeros(len(first_cells), dtype=bool)
     return np.asarray(pc.or_(pc.starts_with(first_cells, "# "), pc.equal(first_cells, "#")))
 
 

@@ -30,7 +30,7 @@ class Workbook:
         if not self.sheets:
             raise TableError("The workbook is empty: it has no worksheet.")
 
-    def text(self, name: str) -> str:
+    def text(self, name: str) -> bytes:
         if name not in self.sheets:
             raise TableError(f"There is no sheet “{name}”. Choose from: {', '.join(self.sheets)}.")
         try:
@@ -42,7 +42,7 @@ class Workbook:
         text.write("\n" * (sheet.start[0] if sheet.start else 0))
         rows = sheet.to_python()
         csv.writer(text, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
-        return text.getvalue()
+        return text.getvalue().encode()
 
 
 def _check_contents(archive: zipfile.ZipFile) -> None:

@@ -10,14 +10,13 @@ from gdviz.figures.labels import Labels
 from gdviz.figures.style import BEST_LINE, INK, Json, axis, grey, moving, pack, padded, panel, trace
 from gdviz.figures.timeline import Entry, calmest_last
 
-MOST_POINTS = 400
-MOST_MOVING_POINTS = 240
+MOST_POINTS = 240  # More would slow the playback.
 MILLISECONDS_A_DAY = 86_400_000  # Plotly's date axis counts milliseconds.
 
 
 def drawn_rows(problem: Problem, runs: int = 1) -> Ints:
     """All the rows, or a fixed random sample with the extremes, since those pull the line most."""
-    most = MOST_POINTS if problem.features == 1 else MOST_MOVING_POINTS // runs
+    most = MOST_POINTS // (1 if problem.features == 1 else runs)
     if problem.rows <= most:
         return np.arange(problem.rows)
     ends = problem.columns[-2:, :-1]

@@ -12,7 +12,14 @@ from gdviz.figures.style import INK, Json, axis, grey, head, moving, panel, trac
 from gdviz.figures.timeline import Entry, calmest_last
 
 RINGS = np.array([2.6, 2.0, 1.55, 1.2, 0.9, 0.65, 0.44, 0.27, 0.13])  # Shares of the view.
-CIRCLE = np.array([np.cos(angle := np.linspace(0, 2 * np.pi, 49)), np.sin(angle)])
+
+# A circle as eight Bézier curves: a start, then two handles and an end for each.
+_TURNS = np.exp(2j * np.pi * np.arange(9) / 8)
+_HANDLE = 4j / 3 * np.tan(np.pi / 16)
+_CURVES = np.append(
+    1, np.transpose([_TURNS[:-1] * (1 + _HANDLE), _TURNS[1:] * (1 - _HANDLE), _TURNS[1:]])
+)
+CIRCLE = np.array([_CURVES.real, _CURVES.imag])
 
 
 def shown_pair(problem: Problem, chosen: Sequence[int]) -> list[int]:
@@ -73,15 +80,25 @@ class View:
         return across, up, thetas
 
     def contours(self) -> list[Json]:
-        """The cost is quadratic, so each contour is an exact ellipse."""
+        """The cost is quadratic, so each contour is an ellipse.
+
+        They are shapes, since Plotly looks over every trace again at each frame.
+        """
         rows = self.problem.landscape.stand_in[self.pair] * self.reach[:, None]
         directions, steepness, _ = np.linalg.svd(rows, full_matrices=False)
         radii = steepness[0] / np.maximum(steepness, 1e-4 * steepness[0])
         ellipse = self.reach[:, None] * (directions @ (radii[:, None] * CIRCLE))
-        line = {"color": grey(0.42), "width": 1}
+        digits = 7 + int(np.log10(1 + np.abs(self.centre / self.reach).max()))
+        pair = f"%.{digits}g,%.{digits}g "
+        outline = f"M{pair}{f'C{pair * 3}' * 8}Z"
+        style = {
+            "type": "path",
+            "layer": "below",
+            "fillcolor": "rgba(128,128,128,0.04)",
+            "line": {"color": grey(0.42), "width": 1},
+        }
         return [
-            trace(self.centre[:, None] + ring * ellipse, "lines", line=line)
-            | {"fill": "toself", "fillcolor": "rgba(128,128,128,0.04)"}
+            style | {"path": outline % tuple((self.centre + ring * ellipse.T).ravel())}
             for ring in RINGS
         ]
 
@@ -97,8 +114,15 @@ class View:
             note += " The axes' scales differ: the valley is far narrower than it looks."
         star = {"symbol": "star", "size": 17, "color": INK}
         optimum = trace(self.centre[:, None], "markers", marker=star)
-        data = [*self.contours(), optimum, *traces]
-        return panel("landscape", title, data, note, xaxis=x_axis, yaxis=y_axis)
+        return panel(
+            "landscape",
+            title,
+            [optimum, *traces],
+            note,
+            xaxis=x_axis,
+            yaxis=y_axis,
+            shapes=self.contours(),
+        )
 
 
 def landscape_panel(

@@ -1,5 +1,6 @@
 import base64
 import json
+import re
 
 import numpy as np
 import plotly.graph_objects as go
@@ -50,7 +51,9 @@ def test_each_contour_has_one_cost(basic, scale):
     x, y = basic[0] + 30, basic[1]
     run = gdviz.descend(x, y, scale=scale)
     for ring in View.around(run.problem, (), run.scaled_theta[0]).contours():
-        theta = run.problem.scaling.to_data_units(np.array([unpack(ring["x"]), unpack(ring["y"])]))
+        knots = np.array(re.split("[MC, Z]+", ring["path"])[1:-1], dtype=float).reshape(-1, 2)
+        middles = (knots[:-1:3] + 3 * knots[1::3] + 3 * knots[2::3] + knots[3::3]) / 8
+        theta = run.problem.scaling.to_data_units(np.vstack([knots[::3], middles]).T)
         costs = ((theta[0] + np.outer(x, theta[1]) - y[:, None]) ** 2).mean(axis=0)
         assert costs == pytest.approx(costs[0], rel=1e-3)
 
