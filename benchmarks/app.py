@@ -3,14 +3,15 @@
 import asyncio
 import statistics
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
 from benchmarks.learner import visiting
 from benchmarks.measure import ms, random_csv, report
 from tests import harness
-from tests.browser.acts import readout, upload
 
 RIVAL = [sys.executable, "-m", "streamlit", "run", "benchmarks/frames_app.py"]
 HOUSING = harness.ROOT.parent / "shared" / "data" / "housing.csv"
@@ -80,11 +81,14 @@ def change_time(page):
 
 
 def upload_time(page, raw):
-    start = time.perf_counter()
-    with harness.new_picture(page):
-        upload(page, raw)
-    readout(page).not_to_contain_text("1.7701")
-    return time.perf_counter() - start
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "mine.csv")).write_bytes(raw)
+        start = time.perf_counter()
+        with harness.new_picture(page):
+            page.set_input_files("input[type=file]", file)
+        took = time.perf_counter() - start
+    assert "data=upload" in page.evaluate("location.search")
+    return took
 
 
 def first_load(browser):

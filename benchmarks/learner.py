@@ -39,14 +39,17 @@ class Learner:
         self.faults, self.alerts, self.scene = [], [], None
 
     async def open(self, page, query=None):
-        self.page, self.query = page, query or ""
+        self.page, self.query, self.tabs = page, query or "", []
+        self.page_hash = ""
         return await self._rerun()
 
     async def type(self, key, number):
         return await self._set(key, double_value=number)
 
     async def pick(self, key, label):
-        return await self._set(key, string_value=label)
+        """Open a tab. A browser says so again with every later request."""
+        self.tabs = [{"id": self.widgets[key][0], "string_value": label}]
+        return await self._rerun()
 
     async def tell_player(self, **message):
         player, fragment = self.widgets["player"]
@@ -80,9 +83,10 @@ class Learner:
     async def _rerun(self, widgets=(), fragment=""):
         state = {
             "page_name": self.page,
+            "page_script_hash": self.page_hash,
             "query_string": self.query,
             "fragment_id": fragment,
-            "widget_states": {"widgets": widgets},
+            "widget_states": {"widgets": [*self.tabs, *widgets]},
         }
         start, received = time.perf_counter(), 0
         await self.socket.send(BackMsg(rerun_script=state).SerializeToString())
@@ -100,6 +104,8 @@ class Learner:
         message = ForwardMsg.FromString(raw)
         if message.new_session.HasField("initialize"):
             self.session = message.new_session.initialize.session_id
+        if message.HasField("navigation"):
+            self.page_hash = message.navigation.page_script_hash
         if message.HasField("page_info_changed"):
             self.query = message.page_info_changed.query_string
         delta = message.delta

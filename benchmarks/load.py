@@ -24,12 +24,13 @@ def megabytes(server):
 async def learn(server, seed, until, times, faults):
     """A different change about every three seconds: the rate, the start, the steps or the page."""
     dice = random.Random(seed)
+    lengths = iter(dice.sample(range(51, 1000, 2), 400))  # Never one that the run already has.
     await asyncio.sleep(dice.uniform(0, 2 * PAUSE))
     async with visiting(server, dice.choice(PAGES), f"seed={seed}") as learner:
         changes = [
             lambda: learner.tell_player(rate=10 ** dice.uniform(-3, 0.5)),
             lambda: learner.tell_player(start=[dice.uniform(-1, 1), dice.uniform(0, 1.5)]),
-            lambda: learner.type("steps", dice.randrange(50, 1000)),
+            lambda: learner.type("steps", next(lengths)),
             lambda: learner.open(dice.choice([page for page in PAGES if page != learner.page])),
         ]
         while await asyncio.sleep(dice.uniform(0.5, 1.5) * PAUSE, time.monotonic() < until):

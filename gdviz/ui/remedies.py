@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gdviz.core.defaults import round_up
+from gdviz.core.route import lane_width
 from gdviz.core.run import Run
 from gdviz.figures.labels import number
 from gdviz.ui.settings import MOST_STEPS, Settings
@@ -29,7 +30,12 @@ def remedies(study: Study, settings: Settings, run: Run) -> list[Remedy]:
     return [remedy for remedy in found if remedy]
 
 
-def has_worked(before: Run, after: Run) -> bool:
+def is_quick_to_try(study: Study, run: Run) -> bool:
+    width = lane_width(study.problem, run.plan)
+    return width * run.plan.steps <= 2e6 and study.problem.columns.size <= 1e6
+
+
+def _has_worked(before: Run, after: Run) -> bool:
     """Converged, or for a noisy run, at a noise floor that is closer and low, or half as high."""
     if after.verdict != "noise-floor":
         return after.verdict == "converged"
@@ -50,7 +56,7 @@ def _first_that_works(
         tried.append(trial)
         trial_study = study_of(study.source, trial)
         after = Run(trial_study.problem, trial_study.plan(trial))
-        if has_worked(run, after):
+        if _has_worked(run, after):
             if changes.get("steps"):  # It may have been cut to what is allowed.
                 changes = changes | {"steps": after.plan.steps}
             return Remedy(_describe(run, after), changes)

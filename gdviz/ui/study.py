@@ -81,7 +81,7 @@ def _run_size(run: Run) -> int:
     return 20_000 + 2 * run.states.nbytes + drawn + run.problem.columns.nbytes
 
 
-_studies: Store[Study] = Store(128, _study_size)
+_studies: Store[Study] = Store(256, _study_size)
 _runs: Store[Run] = Store(64, _run_size)
 
 

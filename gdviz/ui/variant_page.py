@@ -12,7 +12,7 @@ from gdviz.figures.timeline import Ghost, entries_for, traits_of
 from gdviz.ui import arithmetic
 from gdviz.ui.details import BY_HAND, show_details
 from gdviz.ui.player import fingerprint, rate_bar, show_player
-from gdviz.ui.remedies import Remedy, remedies
+from gdviz.ui.remedies import Remedy, is_quick_to_try, remedies
 from gdviz.ui.share import pin
 from gdviz.ui.shell import heading, show_notices
 from gdviz.ui.sidebar import show_sidebar
@@ -20,6 +20,7 @@ from gdviz.ui.verdict import show_verdict
 from gdviz.ui.visitor import Visitor, visitor
 
 MOST_GHOSTS = 4
+NO_REMEDY = "No change within the allowed work makes this run end better."
 
 
 def show_variant(title: str, sentence: str, gradients: dict[str, str]) -> None:
@@ -68,11 +69,25 @@ def _stage() -> None:
     st.space("xsmall")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="verdict"):
         show_verdict(run, study.labels)
-        with st.spinner("Trying remedies…"):
-            offers = [] if dragging else remedies(study, settings, run)
-        for index, remedy in enumerate(offers):
-            st.button(remedy.label, key=f"remedy {index}", on_click=_apply, args=(me, remedy))
+        if not dragging and run.verdict != "converged":
+            _offer_remedies(me, run)
     show_details(me, run, scene)
+
+
+def _offer_remedies(me: Visitor, run: Run) -> None:
+    """Remedies are tried before they are offered. Where that is slow, it waits for the click."""
+    if not is_quick_to_try(me.study, run):
+        if st.button("Fix this run", key="fix"):
+            with st.spinner("Trying remedies…"):
+                found = remedies(me.study, me.settings, run)
+            if found:
+                _apply(me, found[0])
+            me.notices.append(f"Done: {found[0].label}." if found else NO_REMEDY)
+            st.session_state["sidebar_is_stale"] = False
+            st.rerun()
+        return
+    for index, remedy in enumerate(remedies(me.study, me.settings, run)):
+        st.button(remedy.label, key=f"remedy {index}", on_click=_apply, args=(me, remedy))
 
 
 def _apply(me: Visitor, remedy: Remedy) -> None:

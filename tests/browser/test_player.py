@@ -156,3 +156,11 @@ def test_the_notebook_form_shows_the_same_player(browser, basic):
     page.set_content(gdviz.animate(gdviz.descend(*basic, steps=5))._repr_html_())
     expect(page.frame_locator("iframe").locator(".gd-readout")).to_contain_text("Step 5 of 5")
     page.close()
+
+
+def test_a_slow_remedy_is_found_on_the_click(visit):
+    page = visit("/batch?optimizer=adam&lr=0.0001")
+    verdict(page).to_contain_text("Unfinished")
+    page.get_by_role("button", name="Fix this run").click()
+    verdict(page).to_contain_text("Converged")
+    expect(page.get_by_text("Done: Use rate")).to_be_visible()
