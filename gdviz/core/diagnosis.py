@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from gdviz.core import outlook
 from gdviz.core.arrays import Floats
-from gdviz.core.defaults import make_plan
-from gdviz.core.distance import CLOSE_ENOUGH, gap
+from gdviz.core.distance import CLOSE_ENOUGH, closing, gap
 from gdviz.core.optimizers import Linear
-from gdviz.core.plan import Batching, Plan, Request
+from gdviz.core.plan import Batching, Plan
 from gdviz.core.problem import Problem
 from gdviz.core.route import Route
 from gdviz.core.stability import stability_limit
@@ -25,32 +25,31 @@ class Diagnosis:
     limit: float | None
     converged_at: int | None = None
     steps_to_go: float | None = None  # Infinite when the run has stalled.
-    cause: str | None = None  # Why it is unfinished. See `_cause`.
+    cause: str | None = None  # Why it is unfinished. See `outlook.cause`.
 
 
 def diagnose(problem: Problem, plan: Plan, path: Floats, costs: Floats) -> Diagnosis:
     """`path` is scaled θ, indexed [parameter, step]."""
-    limit = stability_limit(problem, plan)
+    limit, steps = stability_limit(problem, plan), len(costs) - 1
     with np.errstate(all="ignore"):
         errors = path - problem.scaled_optimum[:, None]
         gaps = np.nan_to_num(gap(problem, errors), nan=math.inf)
-        found = Diagnosis("diverged", float(np.median(_last(gaps, 0.1))), limit)
+        found = Diagnosis("diverged", float(np.median(closing(gaps, 0.1))), limit)
         if _has_diverged(problem, plan, path, costs, limit, gaps):
             return found
 
         settled = int(np.append(-1, np.flatnonzero(gaps > CLOSE_ENOUGH))[-1]) + 1
         # Noise or momentum can carry θ through the right place, so it must stay a while.
-        stay = len(_last(gaps, 0.05)) if plan.batching.noisy or plan.optimizer.memory else 1
+        stay = len(closing(gaps, 0.05)) if plan.batching.noisy or plan.optimizer.memory else 1
         if settled + stay <= len(gaps):
             return replace(found, verdict="converged", converged_at=settled)
 
         axes = _along_axes(problem, errors)
         left, noise = np.abs(axes[:, -1]), 0.0
-        all_seen = plan.batching.sampling != "in-order" or len(gaps) > plan.batching.steps_per_epoch
         if not plan.batching.noisy:
             if _swings(axes).any():
                 return replace(found, verdict="oscillating")
-        elif len(gaps) > FEWEST_FOR_A_FLOOR and all_seen:
+        elif steps >= FEWEST_FOR_A_FLOOR and plan.batching.covers_rows_in(steps):
             left, noise = _travel_and_noise(problem, plan, path, axes, found.gap)
             if left.max() < max(noise, CLOSE_ENOUGH):
                 return replace(found, verdict="noise-floor")
@@ -58,19 +57,14 @@ def diagnose(problem: Problem, plan: Plan, path: Floats, costs: Floats) -> Diagn
         return replace(
             found,
             verdict="unfinished",
-            steps_to_go=_steps_to_go(problem, plan, errors, left, max(noise, CLOSE_ENOUGH)),
-            cause=_cause(problem, plan, len(gaps) - 1) if all_seen else "order",
+            steps_to_go=outlook.steps_to_go(problem, plan, errors, left, max(noise, CLOSE_ENOUGH)),
+            cause=outlook.cause(problem, plan, steps),
         )
 
 
 def _along_axes(problem: Problem, errors: Floats) -> Floats:
     """The distance from least squares that each of the bowl's axes accounts for, with its sign."""
     return (problem.directions.T @ errors) * gap(problem, problem.directions)[:, None]
-
-
-def _last(values: Floats, share: float) -> Floats:
-    """The closing share of the steps, and at least three of them."""
-    return values[..., -max(3, int(share * values.shape[-1])) :]
 
 
 def _has_diverged(
@@ -80,7 +74,7 @@ def _has_diverged(
     if steps < plan.steps:  # It stopped early: at the tolerance, or by overflowing.
         slope = np.linalg.norm(problem.landscape.gradient(path[:, -1]))
         return plan.tolerance is None or not slope <= plan.tolerance
-    growth = np.median(_last(costs, 0.25)) / max(costs[0], 2 * problem.minimum)
+    growth = np.median(closing(costs, 0.25)) / max(costs[0], 2 * problem.minimum)
     if gaps[-1] <= CLOSE_ENOUGH:
         return False
     if limit is None:
@@ -102,20 +96,20 @@ def _travel_and_noise(
         return np.abs(axes[:, -1]) * ~_wanders(axes), typical_gap / 2
     average = _noise_free_path(problem, plan, path.shape[1] - 1)
     left = _along_axes(problem, average[:, -1:] - problem.scaled_optimum[:, None])
-    noise = np.median(gap(problem, _last(path, 0.25) - _last(average, 0.25)))
+    noise = np.median(gap(problem, closing(path, 0.25) - closing(average, 0.25)))
     return np.abs(left[:, 0]), float(noise)
 
 
 def _swings(axes: Floats) -> NDArray[np.bool_]:
     """The axes along which θ keeps crossing the optimum, by enough to matter."""
-    crossings = (np.diff(np.sign(_last(axes, 0.5))) != 0).sum(axis=1)
-    wide = np.abs(_last(axes, 0.1)).max(axis=1) > CLOSE_ENOUGH / len(axes)
+    crossings = (np.diff(np.sign(closing(axes, 0.5))) != 0).sum(axis=1)
+    wide = np.abs(closing(axes, 0.1)).max(axis=1) > CLOSE_ENOUGH / len(axes)
     return np.asarray(wide & (crossings >= 2))
 
 
 def _wanders(axes: Floats) -> NDArray[np.bool_]:
     """The axes along which θ is within its own jitter of the optimum, and heading nowhere."""
-    late = _last(axes, 0.5)
+    late = closing(axes, 0.5)
     moves = np.diff(late[:, :: max(1, late.shape[1] // 10)], prepend=late[:, :1])
     aimless = np.abs(moves.sum(axis=1)) < 2 * np.linalg.norm(moves, axis=1)
     return np.asarray(aimless & (np.abs(late.mean(axis=1)) < 4 * late.std(axis=1)))
@@ -129,45 +123,3 @@ def _noise_free_path(problem: Problem, plan: Plan, steps: int) -> Floats:
     ).follow()
     path: Floats = states[0].take(np.arange(steps + 1), axis=1, mode="clip")
     return path
-
-
-def _steps_to_go(problem: Problem, plan: Plan, errors: Floats, left: Floats, goal: float) -> float:
-    """How many more steps at the latest rate would bring every axis within `goal`."""
-    optimizer, rate = plan.optimizer, plan.rates(errors.shape[1] - 1)
-    if not isinstance(optimizer, Linear):
-        # Adaptive steps keep their length, so this is distance over speed.
-        recent = _last(errors, 0.25)
-        speed = np.linalg.norm(recent[:, -1] - recent[:, 0]) / (recent.shape[1] - 1)
-        return float(np.ceil(np.linalg.norm(errors[:, -1]) / (speed if speed > 0 else rate)))
-    # Along each axis a step is a small matrix, whose largest eigenvalue shrinks the error.
-    units = np.eye(1 + len(optimizer.memory))[..., None] * np.ones(len(left))
-    stepped = optimizer.update(list(units), problem.curvatures * units[0], rate, np.ones(1))
-    factors = np.abs(np.linalg.eigvals(np.transpose(stepped, (2, 0, 1)))).max(axis=1)
-    pull = rate * problem.curvatures * optimizer.speed_gain
-    shrink = np.where(pull < 1e-9, pull, -np.log(factors))  # 1 − pull would round to 1.
-    needed = np.where(shrink > 0, np.log(left / goal) / shrink, math.inf)
-    return float(np.ceil(needed[left > goal].max(initial=1)))
-
-
-def _cause(problem: Problem, plan: Plan, steps: int) -> str:
-    if steps < plan.steps:
-        return "tolerance"
-    if plan.rates(steps) < plan.learning_rate / 10:
-        return "decay"
-    # In a narrow valley, even the fastest stable rate would not have finished in time.
-    if problem.condition_number > max(30, steps / 5):
-        centered = problem.landscape.stand_in[1:-1, 1:]  # R without the intercept's part.
-        once_scaled = np.linalg.cond(centered / np.linalg.norm(centered, axis=1)[:, None]) ** 2
-        return "scaling" if once_scaled < problem.condition_number / 5 else "correlation"
-    batching = plan.batching
-    same_but_rate = Request(
-        plan.variant,
-        None,
-        steps,
-        batching.size,
-        batching.sampling,
-        plan.start,
-        optimizer=plan.optimizer,
-    )
-    good = make_plan(problem, same_but_rate).learning_rate
-    return "rate" if plan.learning_rate < 0.7 * good else "steps"

@@ -33,3 +33,8 @@ def gap(problem: Problem, errors: Floats) -> Floats:
     line = np.sqrt(mean_square) * problem.scaling.y_unit / problem.spreads[-1]
     worst: Floats = np.maximum(coefficient_gaps(problem, errors).max(axis=0), line)
     return worst
+
+
+def closing(values: Floats, share: float) -> Floats:
+    """The closing share of the steps, and at least three of them."""
+    return values[..., -max(3, int(share * values.shape[-1])) :]

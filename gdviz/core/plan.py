@@ -67,6 +67,10 @@ class Batching:
         whole = self.rows / self.size
         return whole if self.sampling == "replace" else math.ceil(whole)
 
+    def covers_rows_in(self, steps: int) -> bool:
+        """Whether these steps speak for all the rows. The first rows of a file may not."""
+        return self.sampling != "in-order" or steps >= self.steps_per_epoch
+
     def rows_seen(self, steps: Ints) -> Ints:
         """How many rows have been looked at after each of these numbers of steps."""
         sizes = self.sizes

@@ -81,15 +81,16 @@ class Route:
     def _walk(self, start: Floats, done: int, count: int, in_lanes: bool) -> Floats:
         optimizer = self.plan.optimizer
         if not in_lanes:
-            steps = self.steps(np.arange(done, done + count))
+            steps = self._steps(np.arange(done, done + count))
             return np.array(list(walk(optimizer, list(start), steps))).transpose(1, 2, 0)
-        length = math.ceil(math.sqrt(count * lane_width(self.problem, self.plan) ** 0.5) / 25)
+        # Python pays for a lane's length, and chaining for each lane. The balance is measured.
+        length = math.ceil(count**0.5 * lane_width(self.problem, self.plan) ** 0.25 / 25)
         lanes = math.ceil(count / length)
         order = done + np.arange(length)[:, None] + length * np.arange(lanes)
-        steps = self.steps(np.minimum(order, done + count - 1))  # The last lane may run over.
+        steps = self._steps(np.minimum(order, done + count - 1))  # The last lane may run over.
         return walk_in_lanes(optimizer, start, steps, lanes)[..., :count]
 
-    def steps(self, order: Ints) -> list[Step]:
+    def _steps(self, order: Ints) -> list[Step]:
         """The steps at these positions, which are indexed [step] or [step, lane].
 
         What is the same in every lane is given once, and numpy spreads it.

@@ -10,7 +10,7 @@ from gdviz.figures.labels import Labels
 from gdviz.figures.style import BEST_LINE, INK, Json, axis, grey, moving, pack, padded, panel, trace
 from gdviz.figures.timeline import Entry, calmest_last
 
-MOST_POINTS = 240  # More would slow the playback.
+MOST_POINTS = 250  # More would slow the playback.
 MILLISECONDS_A_DAY = 86_400_000  # Plotly's date axis counts milliseconds.
 
 

@@ -14,20 +14,21 @@ from gdviz.ui.controls import showing
 from gdviz.ui.player import show_figure
 from gdviz.ui.study import Study
 from gdviz.ui.text import table
+from gdviz.ui.visitor import Visitor
 
 MOST_ROWS = 5
 
 
-def show_step(study: Study, run: Run, axes: tuple[int, ...]) -> None:
+def show_step(me: Visitor, run: Run) -> None:
+    study, axes = me.study, me.settings.axes
     if run.steps == 0:
         st.write("This run has no step to show: it stopped before its first.")
         return
 
     def seek(step: int) -> None:
-        count = st.session_state.get("seek", {"id": 0})["id"]
-        st.session_state.update(seek={"id": count + 1, "step": step}, paused_at=step)
+        me.paused_at, me.seek = step, {"id": me.seek["id"] + 1 if me.seek else 1, "step": step}
 
-    at = min(max(st.session_state.get("paused_at", 1), 1), run.steps)
+    at = min(max(me.paused_at, 1), run.steps)
     step = WorkedStep(run, at)
     features, view = run.problem.features, View.around(run.problem, axes, run.scaled_theta[0])
     parameters = range(features + 1) if features <= 3 else sorted(view.pair)

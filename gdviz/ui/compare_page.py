@@ -13,13 +13,13 @@ from gdviz.figures.sweep import sweep_panel
 from gdviz.figures.timeline import CLOCKS, Entry, entries_for, on_clock
 from gdviz.ui import race
 from gdviz.ui.controls import WORDS, Controls, showing
+from gdviz.ui.messages import hear
 from gdviz.ui.player import fingerprint, show_figure, show_player
 from gdviz.ui.settings import MOST_RACERS, Settings
 from gdviz.ui.share import pin
 from gdviz.ui.shell import heading, show_notices
 from gdviz.ui.sidebar import show_sidebar
 from gdviz.ui.text import table
-from gdviz.ui.variant_page import hear
 from gdviz.ui.verdict import HEADLINES
 from gdviz.ui.visitor import Visitor, visitor
 

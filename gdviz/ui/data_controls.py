@@ -1,16 +1,13 @@
 """Choosing the data and its columns."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from gdviz.data.examples import EXAMPLES
 from gdviz.data.limits import MOST_FEATURES
 from gdviz.ui.controls import Controls, showing
 from gdviz.ui.library import library
-from gdviz.ui.links import read_query, split_query
+from gdviz.ui.links import settings_of
 from gdviz.ui.player import fingerprint
-from gdviz.ui.settings import DATA_SETTINGS, DEFAULTS
 from gdviz.ui.sources import PRIVATE
 from gdviz.ui.text import literal
 from gdviz.ui.visitor import Visitor
@@ -39,8 +36,7 @@ def choose_data(me: Visitor, controls: Controls) -> None:
 
 def offer_presets(me: Visitor) -> None:
     def apply(query: str) -> None:
-        kept = {name: getattr(me.settings, name) for name in (*DATA_SETTINGS, "variant", "present")}
-        me.adopt(read_query(split_query(query), replace(DEFAULTS, **kept))[0])
+        me.adopt(settings_of(query, me.settings.reset()))
         me.take += 1
         me.going_to = me.settings.variant
 

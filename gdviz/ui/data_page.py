@@ -78,10 +78,7 @@ def _offer_paste(me: Visitor) -> None:
 def _show_pending(me: Visitor) -> None:
     if pending := me.upload("pending"):
         with st.container(border=True):
-            asks = pending.table and any(
-                column.question for column in pending.table.columns.values()
-            )
-            if asks and "ambiguous" in pending.problem:
+            if pending.asks and "ambiguous" in pending.problem:
                 st.markdown(f"**One question about {literal(pending.title)}**")
             else:
                 st.error(literal(f"{pending.title} was not loaded. {pending.problem}"))

@@ -33,7 +33,7 @@ def show_details(me: Visitor, run: Run, scene: Json) -> None:
 
     tabs: dict[str, Callable[[], None]] = {
         "Coefficients": lambda: show_coefficients(study, run),
-        BY_HAND: lambda: show_step(study, run, axes),
+        BY_HAND: lambda: show_step(me, run),
         "3-D surface": surface,
         "Code and downloads": lambda: _show_exports(me, run, scene),
     }

@@ -13,17 +13,13 @@ from gdviz.figures.timeline import entries_for
 from gdviz.lessons.lesson import Challenge, Lesson
 from gdviz.ui.controls import Controls, showing
 from gdviz.ui.library import library
-from gdviz.ui.links import read_query, split_query
+from gdviz.ui.links import settings_of
 from gdviz.ui.player import fingerprint, rate_bar, show_player
 from gdviz.ui.settings import Settings
 from gdviz.ui.shell import heading, show_notices
 from gdviz.ui.text import literal, without_images
 from gdviz.ui.verdict import explain, show_banner
 from gdviz.ui.visitor import Visitor, visitor
-
-
-def settings_of(query: str) -> Settings:
-    return read_query(split_query(query))[0]
 
 
 def show_lessons() -> None:

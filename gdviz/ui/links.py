@@ -33,6 +33,11 @@ def split_query(text: str) -> dict[str, str]:
     return dict(parse_qsl(text, keep_blank_values=True))
 
 
+def settings_of(query: str, base: Settings = DEFAULTS) -> Settings:
+    """For a query that is known to be sound, such as a preset's or a checked lesson's."""
+    return read_query(split_query(query), base)[0]
+
+
 def short_query(settings: Settings) -> dict[str, str]:
     """What differs from the defaults, for the address bar."""
     return {

@@ -95,6 +95,11 @@ class Settings:
             tolerance=self.tolerance,
         )
 
+    def reset(self) -> "Settings":
+        """The defaults, with this data and this page."""
+        kept = (*DATA_SETTINGS, "variant", "present")
+        return Settings(**{name: getattr(self, name) for name in kept})
+
     def changed(self, **changes: Any) -> "Settings":
         """With these changes made, and the settings that they make meaningless reset."""
         stale = [

@@ -24,7 +24,7 @@ def _style() -> str:
 def run(page: StreamlitPage, pages: dict[str, StreamlitPage]) -> None:
     st.set_page_config(f"{page.title} · gdviz", "📉", layout="wide")
     me, name = visitor(), page.url_path or "home"
-    me.pages = pages
+    me.pages, me.sidebar_is_stale = pages, False
     going_to, me.going_to = me.going_to, None
     if going_to not in (None, name):
         st.switch_page(pages[going_to])

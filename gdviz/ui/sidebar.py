@@ -1,7 +1,6 @@
 """The sidebar: the data, the few settings that a beginner needs, and the rest folded away."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import streamlit as st
 
@@ -11,7 +10,6 @@ from gdviz.ui import data_controls
 from gdviz.ui.controls import Controls, showing
 from gdviz.ui.links import short_query
 from gdviz.ui.player import fingerprint
-from gdviz.ui.settings import DATA_SETTINGS, DEFAULTS
 from gdviz.ui.sources import PRIVATE
 from gdviz.ui.uploads import uploader
 from gdviz.ui.visitor import Visitor
@@ -69,10 +67,7 @@ def _more_settings(me: Visitor, controls: Controls, noisy: bool) -> None:
     )
     controls.show(*_folded(me, noisy))
     _choose_axes(me)
-    if st.button("Reset all settings"):
-        kept = {name: getattr(settings, name) for name in (*DATA_SETTINGS, "variant")}
-        me.adopt(replace(DEFAULTS, **kept))
-        st.rerun()
+    st.button("Reset all settings", on_click=lambda: me.adopt(me.settings.reset()))
 
 
 def _choose_axes(me: Visitor) -> None:

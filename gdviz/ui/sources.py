@@ -36,6 +36,12 @@ class Upload:
     problem: str = ""
 
     @property
+    def asks(self) -> bool:
+        """Whether an answer from the visitor could make it usable."""
+        columns = self.table.columns.values() if self.table else ()
+        return any(column.question and column.kind != "text" for column in columns)
+
+    @property
     def nbytes(self) -> int:
         return 10_000 + len(self.raw) + (self.table.nbytes if self.table else 0)
 

@@ -48,12 +48,11 @@ def receive(me: Visitor, title: str, raw: bytes, options: Mapping[str, Any]) -> 
             wanted = replace(before, data="").changed(data="upload", x=(x,), y=y)
         use(me, "upload", upload, table, replace(wanted, variant=before.variant))
     except ValueError as error:
-        asks = upload.table and any(column.question for column in upload.table.columns.values())
-        if again and not asks:
+        if again and not upload.asks:
             me.notices.append(f"Read that way it gives no table, so nothing has changed. {error}")
             return
         _hold(me, "pending", replace(upload, problem=str(error)), secrets.token_hex())
-        if asks:
+        if upload.asks:
             me.going_to = "data"
         elif me.page != "data":
             me.notices.append(f"{upload.title} was not loaded. {error}")

@@ -5,12 +5,11 @@ from functools import partial
 import streamlit as st
 
 from gdviz.core.run import Run
-from gdviz.figures.landscape import shown_pair
 from gdviz.figures.scene import build_scene
-from gdviz.figures.style import Json
-from gdviz.figures.timeline import Ghost, entries_for, traits_of
+from gdviz.figures.timeline import entries_for
 from gdviz.ui import arithmetic
 from gdviz.ui.details import BY_HAND, show_details
+from gdviz.ui.messages import MOST_GHOSTS, hear
 from gdviz.ui.player import fingerprint, rate_bar, show_player
 from gdviz.ui.remedies import Remedy, is_quick_to_try, remedies
 from gdviz.ui.share import pin
@@ -19,7 +18,6 @@ from gdviz.ui.sidebar import show_sidebar
 from gdviz.ui.verdict import show_verdict
 from gdviz.ui.visitor import Visitor, visitor
 
-MOST_GHOSTS = 4
 NO_REMEDY = "No change within the allowed work makes this run end better."
 
 
@@ -44,10 +42,10 @@ def show_variant(title: str, sentence: str, gradients: dict[str, str]) -> None:
 def _stage() -> None:
     """The player and all that follows from the run. Dragging the rate runs only this again."""
     me = visitor()
-    if st.session_state.pop("sidebar_is_stale", False):
+    if me.sidebar_is_stale:
         st.rerun()
     study, settings = me.study, me.settings
-    dragging = st.session_state.pop("dragging", False)
+    dragging, me.dragging = me.dragging, False
     if not dragging:  # Each write is an entry in the browser's history.
         me.write_address()
     show_notices(me)
@@ -64,7 +62,7 @@ def _stage() -> None:
         clickable=True,
         rate=rate_bar(study, settings, run) | {"canKeep": len(me.ghosts) < MOST_GHOSTS},
         follow=st.session_state.get("tab") == BY_HAND,
-        seek=st.session_state.get("seek"),
+        seek=me.seek,
     )
     st.space("xsmall")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="verdict"):
@@ -83,7 +81,6 @@ def _offer_remedies(me: Visitor, run: Run) -> None:
             if found:
                 _apply(me, found[0])
             me.notices.append(f"Done: {found[0].label}." if found else NO_REMEDY)
-            st.session_state["sidebar_is_stale"] = False
             st.rerun()
         return
     for index, remedy in enumerate(remedies(me.study, me.settings, run)):
@@ -93,33 +90,4 @@ def _offer_remedies(me: Visitor, run: Run) -> None:
 def _apply(me: Visitor, remedy: Remedy) -> None:
     me.change(replay=True, **remedy.changes)
     me.going_to = me.settings.variant
-    st.session_state["sidebar_is_stale"] = True
-
-
-def hear(me: Visitor, message: Json) -> None:
-    match message:
-        case {"rate": float() | int() | None as rate}:
-            me.change(lr=rate if rate is None else float(rate))
-            st.session_state["dragging"] = message.get("held", False)
-        case {"start": [float() | int() as across, float() | int() as up]}:
-            start = list(me.settings.start or [0.0] * (me.study.problem.features + 1))
-            for j, value in zip(
-                shown_pair(me.study.problem, me.settings.axes), (across, up), strict=True
-            ):
-                start[j] = float(value)
-            me.change(replay=True, start=tuple(start))
-            st.session_state["sidebar_is_stale"] = True
-        case {"log": bool(log)}:
-            me.change(log=log)
-        case {"step": int(step)}:
-            st.session_state["paused_at"] = step
-        case {"keep": True} if len(me.ghosts) < MOST_GHOSTS:
-            run = me.study.run(me.settings)
-            me.ghosts.append(Ghost.of(run, _label(run)))
-        case {"forget": int(index)}:
-            del me.ghosts[index : index + 1]
-
-
-def _label(run: Run) -> str:
-    traits = [trait for trait in traits_of(run) if trait not in ("", "Plain")]
-    return ", ".join(traits + ["unscaled"] * (run.problem.scale == "none"))
+    me.sidebar_is_stale = True

@@ -1,5 +1,6 @@
 """What the server remembers about one visitor, and how the address bar follows it."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,6 +15,7 @@ from gdviz.ui.settings import DATA_SETTINGS, DEFAULTS, Settings
 from gdviz.ui.sources import PRIVATE, UPLOADS, Source, Upload
 from gdviz.ui.study import Study, study_of
 
+SLOW_BYTES = 10_000_000
 MISSING_UPLOAD = (
     "These settings go with an uploaded file, which a link does not carry and a reload or a long "
     "pause forgets. Upload it to carry on. Until then, this is the basic example."
@@ -30,6 +32,10 @@ class Visitor:
     awaited: Settings | None = None  # To be restored when their file arrives.
     ghosts: list[Ghost] = field(default_factory=list)
     take: int = 0  # Counts the changes that should play from the start.
+    dragging: bool = False
+    sidebar_is_stale: bool = False  # Set where only a fragment runs, to ask for the whole page.
+    paused_at: int = 1
+    seek: dict[str, int] | None = None  # A typed step, for the player to go to.
     page: str = ""
     going_to: str | None = None
     query: dict[str, str] | None = None  # As last written to the address bar.
@@ -66,7 +72,13 @@ class Visitor:
         self.take += replay
 
     def adopt(self, settings: Settings) -> None:
-        settings, notices = self.study_for(settings).fitted(settings)
+        large = self.source(settings).table.nbytes > SLOW_BYTES
+        same = all(
+            getattr(settings, n) == getattr(self.settings, n)
+            for n in (*DATA_SETTINGS, "scale", "cost")
+        )
+        with st.spinner("Preparing the data…") if large and not same else nullcontext():
+            settings, notices = self.study_for(settings).fitted(settings)
         self.notices += notices
         if any(getattr(settings, name) != getattr(self.settings, name) for name in DATA_SETTINGS):
             self.start_afresh()

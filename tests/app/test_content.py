@@ -2,8 +2,9 @@
 
 import pytest
 
-from gdviz.ui.lesson_page import is_met, settings_of
+from gdviz.ui.lesson_page import is_met
 from gdviz.ui.library import library
+from gdviz.ui.links import settings_of
 from gdviz.ui.settings import Settings
 
 LESSON = """

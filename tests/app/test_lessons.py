@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from gdviz.ui.lesson_page import is_met, settings_of
+from gdviz.ui.lesson_page import is_met
 from gdviz.ui.library import library
+from gdviz.ui.links import settings_of
 
 LESSONS = library().lessons
 MEASURES = {

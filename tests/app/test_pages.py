@@ -4,9 +4,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from gdviz.data.examples import EXAMPLES
-from gdviz.ui.lesson_page import settings_of
 from gdviz.ui.library import library
-from gdviz.ui.links import split_query
+from gdviz.ui.links import settings_of, split_query
 
 TABS = ["Coefficients", "This step, by hand", "3-D surface", "Code and downloads"]
 EXTREMES = [
@@ -29,6 +28,7 @@ def open_page(page, query="", **state):
     app = AppTest.from_string("from app import main\nmain()", default_timeout=60).run()
     app.session_state["visitor"].going_to = page
     app.run()
+    app.session_state["visitor"].paused_at = 10**6
     app.query_params.update(split_query(query))
     for key, value in state.items():
         app.session_state[key] = value
@@ -42,7 +42,7 @@ def open_page(page, query="", **state):
 @pytest.mark.parametrize("page", ["batch", "mini-batch"])
 def test_variant_pages_at_the_extremes(page, query):
     for tab in TABS:
-        app = open_page(page, query, tab=tab, **{"more settings": True, "paused_at": 10**6})
+        app = open_page(page, query, tab=tab, **{"more settings": True})
         assert not [warning for warning in app.warning if "passed over" in warning.value]
         assert "nan" not in " ".join(latex.value for latex in app.latex)
 

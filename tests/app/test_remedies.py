@@ -5,8 +5,8 @@ import pytest
 
 from gdviz.core.optimizers import OPTIMIZERS
 from gdviz.data.examples import EXAMPLES
-from gdviz.ui.lesson_page import settings_of
 from gdviz.ui.library import library
+from gdviz.ui.links import settings_of
 from gdviz.ui.remedies import remedies
 from gdviz.ui.verdict import explain
 

@@ -74,6 +74,9 @@ def test_every_step_matches_an_independent_descent(case, steps, beta):
     )
 
     np.testing.assert_allclose(run.scaled_theta, path, rtol=1e-9, atol=1e-11)
+    assert run.scaled_cost[-1] == pytest.approx(
+        oracle.cost(path[-1], sx, (y - y_shift) / y_unit, factor)
+    )
     for theta, scaled, cost in zip(run.theta, path, run.cost, strict=True):
         assert cost == pytest.approx(oracle.cost(theta, x, y, factor), rel=1e-9)
         same_prediction = oracle.predict(scaled, sx[0]) * y_unit + y_shift

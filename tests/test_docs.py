@@ -1,0 +1,29 @@
+import doctest
+import re
+
+from gdviz.ui.lesson_page import is_met
+from gdviz.ui.library import library
+from gdviz.ui.links import settings_of
+from gdviz.ui.settings import KINDS
+from tests.harness import ROOT
+
+DOCS = ROOT / "docs"
+
+
+def test_the_python_examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    failed, attempted = doctest.testfile(str(DOCS / "python.md"), False, encoding="utf-8")
+    assert attempted and not failed
+
+
+def test_the_example_lesson(tmp_path, monkeypatch):
+    (text,) = re.findall(r"```toml\n(.*?)```", (DOCS / "workshop.md").read_text("utf-8"), re.DOTALL)
+    (tmp_path / "bold.toml").write_text(text, encoding="utf-8")
+    monkeypatch.setenv("GDVIZ_CONTENT", str(tmp_path))
+    challenge = library().lessons["bold.toml"].challenge
+    assert is_met(challenge, settings_of(challenge.solution))
+
+
+def test_every_setting_of_a_link_is_documented():
+    text = (DOCS / "using.md").read_text("utf-8")
+    assert [name for name in KINDS if f"`{name}`" not in text] == []
