@@ -4,9 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from gdviz.ui import shell
+from gdviz.ui import shell, startup
 from gdviz.ui.assets import routes
-from gdviz.ui.startup import lifespan
 
 PAGES = Path(__file__).parent / "pages"
 TITLES = {
@@ -33,4 +32,5 @@ def main() -> None:
     shell.run(st.navigation(list(pages.values()), position="top"), pages)
 
 
-app = st.App(main, routes=routes(), lifespan=lifespan)
+startup.prepare()
+app = st.App(main, routes=routes())

@@ -100,7 +100,7 @@ async def soak():
     files = [random_csv(rows, 3) for rows in (1000, 20_000, 200_000)]
     with harness.serving() as server:
         async with visiting(server, "batch") as sleeper:
-            await sleeper.upload("mine.csv", random_csv(20_000).replace(b"x0", b"mine"))
+            await sleeper.upload("mine.csv", random_csv(1000).replace(b"x0", b"mine"))
         start, minutes, visitors = time.monotonic(), [], itertools.count(1)
         while (elapsed := time.monotonic() - start) < 60 * SOAK_MINUTES:
             number = next(visitors)

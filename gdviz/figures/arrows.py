@@ -1,5 +1,7 @@
 """One step on the landscape: where its rows say downhill is, and where all the rows do."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gdviz.core.step import WorkedStep
@@ -10,12 +12,12 @@ from gdviz.figures.style import INK, Json, head, pack, trace
 
 def arrows_panel(step: WorkedStep, labels: Labels, view: View, color: str) -> Json:
     here = step.before[0]
-    at = here[view.pair]
+    at, view = here[view.pair], view.through(here)
     downhill = [(-view.problem.landscape.gradient(here)[view.pair], INK)]
     traces, note = [], "The arrow points downhill, against the gradient."
     if step.landscape is not view.problem.landscape:
         downhill.append((-step.gradient[view.pair], color))
-        across, up, thetas = View(view.problem, view.pair, 2 * view.reach).grid(61, here)
+        across, up, thetas = replace(view, reach=2 * view.reach).grid(61, here)
         with np.errstate(over="ignore"):
             heights = np.sqrt(step.landscape.cost(thetas)).clip(max=1e150)
         traces.append(
@@ -32,6 +34,9 @@ def arrows_panel(step: WorkedStep, labels: Labels, view: View, color: str) -> Js
             }
         )
         note = "Arrows point downhill. In colour: this step's rows alone. Uncoloured: all rows."
+
+    if view.problem.features > 1:
+        note += " Other parameters are held as they are now, and ★ is the best that leaves."
 
     # Both arrows are stretched alike, so that they can be seen and still compared.
     longest = max(np.abs(arrow / view.reach).max() for arrow, _ in downhill) or 1.0

@@ -11,7 +11,9 @@ from gdviz.figures.labels import Labels
 from gdviz.figures.style import INK, Json, axis, grey, head, moving, panel, trace
 from gdviz.figures.timeline import Entry, calmest_last
 
-RINGS = np.array([2.6, 2.0, 1.55, 1.2, 0.9, 0.65, 0.44, 0.27, 0.13])  # Shares of the view.
+RINGS = np.array(
+    [2.6, 2.0, 1.55, 1.2, 0.9, 0.65, 0.44, 0.27, 0.13, 0.05, 0.015]
+)  # Shares of the view.
 
 # A circle as eight Bézier curves: a start, then two handles and an end for each.
 _TURNS = np.exp(2j * np.pi * np.arange(9) / 8)
@@ -29,10 +31,11 @@ def shown_pair(problem: Problem, chosen: Sequence[int]) -> list[int]:
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """A window on the landscape, centred on the optimum, in the units of the descent."""
+    """A window on the landscape, centred on its lowest point, in the units of the descent."""
 
     problem: Problem
     pair: list[int]
+    centre: Floats
     reach: Floats  # From the centre to the edge, along each axis.
 
     @classmethod
@@ -55,11 +58,16 @@ class View:
         reach = reach_for(0 * start)
         if (np.abs(start - problem.scaled_optimum)[pair] > reach).any():
             reach = reach_for(start)
-        return cls(problem, pair, reach)
+        return cls(problem, pair, problem.scaled_optimum[pair], reach)
 
-    @property
-    def centre(self) -> Floats:
-        return self.problem.scaled_optimum[self.pair]
+    def through(self, theta: Floats) -> "View":
+        """The slice with the other parameters as in θ, on which θ's gradient is at right angles."""
+        if self.problem.features == 1:
+            return self
+        rows, pair = self.problem.landscape.stand_in, self.pair
+        away = np.linalg.lstsq(rows[pair].T, np.append(theta, -1) @ rows)[0]
+        wider = max(1, 1.2 * np.abs(away / self.reach).max())
+        return View(self.problem, pair, theta[pair] - away, wider * self.reach)
 
     def titles(self, labels: Labels) -> list[str]:
         names = [labels.parameter(j) for j in self.pair]

@@ -9,7 +9,7 @@ from gdviz.core.schedules import SCHEDULES
 from gdviz.core.step import WorkedStep
 
 DIGITS = 6
-MOST_TERMS = 4  # A longer sum is shown as its total.
+MOST_TERMS = 2  # A longer sum is shown as its total.
 SYMBOLS = {
     "theta": r"\theta",
     "rate": r"\alpha",

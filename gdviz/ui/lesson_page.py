@@ -79,7 +79,11 @@ def _ways_on(me: Visitor, name: str, later: list[str], challenge_waits: bool) ->
             kind: Literal["primary", "secondary"] = "secondary" if challenge_waits else "primary"
             st.button("Next lesson", type=kind, on_click=lambda: me.change(lesson=later[0]))
         else:
-            st.page_link(me.pages["data"], label="That was the last lesson. Now try your own data")
+            st.page_link(
+                me.pages["data"],
+                label="That was the last lesson. Now try your own data",
+                icon=":material/arrow_forward:",
+            )
         st.button("Ask again", on_click=ask_again)
 
 

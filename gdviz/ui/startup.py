@@ -1,21 +1,38 @@
-"""What the server does once, before its first visitor."""
+"""Setting up, before the first visitor, what Streamlit has no option for."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import sys
+from functools import partial
 
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util
+from streamlit.runtime import memory_session_storage as storage
 
 from gdviz.data.limits import MOST_BYTES
 from gdviz.ui.library import library
 
+OPEN_FILES = 10_000
 
-@asynccontextmanager
-async def lifespan(_: object) -> AsyncIterator[None]:
+
+def _allow_open_files() -> int:
+    """Each session holds three, and the usual allowance of 256 or 1,024 is too few for a class."""
+    if sys.platform == "win32":
+        return OPEN_FILES
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
+    if 0 <= soft < allowed:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+    return allowed
+
+
+def prepare() -> None:
+    # Streamlit would keep 128 absent visitors, so a class's reloads would push out a sleeping one.
+    sessions = partial(storage.MemorySessionStorage, maxsize=_allow_open_files() // 5)
+    storage.MemorySessionStorage = sessions  # type: ignore[assignment, misc]
+    # It would ask an outside service for this, to vet a request from another site.
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     # Starlette would pass any upload over 1 MB through a file on disk.
     MultiPartParser.spool_max_size = 2 * MOST_BYTES
-    # Streamlit would ask an outside service for this, to vet a request from another site.
-    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     for problem in library().broken:
         print(problem, flush=True)
-    yield

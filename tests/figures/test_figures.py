@@ -58,6 +58,16 @@ def test_each_contour_has_one_cost(basic, scale):
         assert costs == pytest.approx(costs[0], rel=1e-3)
 
 
+def test_a_steps_slice_is_lowest_at_its_centre():
+    x, y = random_data(50, 3)
+    x[:, 2] += x[:, 0]
+    run = gdviz.descend(x, y, scale="none")
+    theta = np.array([1.0, 2, 3, 4])
+    theta[[1, 2]] = View.around(run.problem, (1, 2), theta).through(theta).centre
+    best = np.linalg.lstsq(x[:, :2], y - 1 - 4 * x[:, 2])[0]
+    assert theta[[1, 2]] == pytest.approx(best)
+
+
 def test_2000_steps_are_all_played_and_longer_runs_keep_their_true_numbers(basic):
     (track,) = gdviz.animate(gdviz.descend(*basic, steps=2000)).scene["runs"]
     assert len(unpack(track["cost"])) == 2001 and "steps" not in track
