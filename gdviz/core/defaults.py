@@ -9,7 +9,7 @@ from gdviz.core.cost import residuals
 from gdviz.core.distance import CLOSE_ENOUGH, gap
 from gdviz.core.optimizers import Adaptive, Linear, Plain
 from gdviz.core.plan import Batching, Plan, Request
-from gdviz.core.problem import Problem
+from gdviz.core.problem import Problem, once_per_problem
 from gdviz.core.schedules import SCHEDULES
 from gdviz.core.stability import limit_for
 
@@ -29,8 +29,9 @@ def make_plan(problem: Problem, request: Request) -> Plan:
         )
     rate, steps = request.learning_rate, request.steps
     if rate is None or steps is None:
-        good_rate, steps = _rate_and_steps(problem, request, batching)
-        rate = rate or good_rate
+        pace = _Pace(problem, request, batching)
+        steps = pace.steps() if steps is None else steps
+        rate = rate or pace.rate(steps, start)
     if batching.noisy and steps * batching.size > MOST_ROWS_DRAWN:
         raise InputError(
             f"{steps:,} steps of {batching.size:,} rows is more than the limit of "
@@ -61,43 +62,53 @@ def _batching(rows: int, request: Request) -> Batching:
     )
 
 
-def _rate_and_steps(problem: Problem, request: Request, batching: Batching) -> tuple[float, int]:
-    """A rate that is stable, calm and slow enough to watch, and the steps it needs."""
-    optimizer = request.optimizer
-    rule = optimizer if isinstance(optimizer, Linear) else Plain()
-    noise = float(np.mean(1 / batching.sizes)) if batching.noisy else 0.0
-    limit = limit_for(problem, rule, noise)
-    quiet = _quiet_rate(problem) / (noise * rule.speed_gain) if noise else math.inf
-    # The flattest direction is the last to arrive: its error shrinks by rate × pull a step.
-    pull = problem.curvatures[-1] * rule.speed_gain
-    rate = min(limit / 4, quiet, WATCHABLE / pull)
+class _Pace:
+    """What limits the rate on this data, and how far there is to go."""
 
-    distance = max(1.0, float(gap(problem, problem.scaled_optimum)))
-    time_constants = math.log(distance / CLOSE_ENOUGH) + (0 if noise else 1.5)
-    mean_share = SCHEDULES[request.schedule].share(np.linspace(0, HALF_LIVES), 1).mean()
-    time_constants /= mean_share
-    fewest = max(100, 2.5 * time_constants * rule.speed_gain)  # Momentum must ring down.
-    most = 2000
-    if isinstance(optimizer, Adaptive):
-        fewest = 1000 if noise else 500
-    elif noise:
-        most = int(np.clip(200_000 // batching.size, 200, 20_000))
-    steps = request.steps
-    if steps is None:
-        steps = round_up(min(max(time_constants / (rate * pull), fewest), most))
-        if batching.sampling == "in-order":  # The first rows alone may be unlike the rest.
-            steps = max(steps, min(int(batching.steps_per_epoch), most))
+    def __init__(self, problem: Problem, request: Request, batching: Batching) -> None:
+        self.problem, self.optimizer, self.batching = problem, request.optimizer, batching
+        self.rule = rule = self.optimizer if isinstance(self.optimizer, Linear) else Plain()
+        self.noise = noise = float(np.mean(1 / batching.sizes)) if batching.noisy else 0.0
+        self.limit = limit_for(problem, rule, noise)
+        self.quiet = _quiet_rate(problem) / (noise * rule.speed_gain) if noise else math.inf
+        # The flattest direction is the last to arrive: its error shrinks by rate × pull a step.
+        self.pull = problem.curvatures[-1] * rule.speed_gain
+        self.calm = min(self.limit / 4, self.quiet, WATCHABLE / self.pull)
 
-    if isinstance(optimizer, Adaptive):
-        start = np.array(request.start or 0.0)
-        reach = np.abs([problem.scaled_optimum, problem.scaled_optimum - start]).max()
-        reach = max(reach, 0.5 * problem.spreads[-1] / problem.scaling.y_unit)
-        calm = max(min(1.0, 0.3 / math.sqrt(noise)), 0.004 / optimizer.stride) if noise else 1.0
-        return _round_down(optimizer.stride * reach * calm / mean_share), steps
-    hurried = time_constants / (max(steps, 1) * pull)
-    return _round_down(max(rate, min(hurried, limit / 2, 3 * quiet))), steps
+        # How many times the error must shrink by a factor of e. Without noise, go a little further.
+        distance = max(1.0, float(gap(problem, problem.scaled_optimum)))
+        self.shrinkings = math.log(distance / CLOSE_ENOUGH) + (0 if noise else 1.5)
+        self.mean_share = SCHEDULES[request.schedule].share(np.linspace(0, HALF_LIVES), 1).mean()
+        self.shrinkings /= self.mean_share
+
+    def steps(self) -> int:
+        """What the calm rate needs, within what can be watched."""
+        fewest = max(100, 2.5 * self.shrinkings * self.rule.speed_gain)  # Momentum must ring down.
+        most = 2000
+        if isinstance(self.optimizer, Adaptive):
+            fewest = 1000 if self.noise else 500
+        elif self.noise:
+            most = int(np.clip(200_000 // self.batching.size, 200, 20_000))
+        steps = round_up(min(max(self.shrinkings / (self.calm * self.pull), fewest), most))
+        if not self.batching.covers_rows_in(steps):
+            return max(steps, min(int(self.batching.steps_per_epoch), most))
+        return steps
+
+    def rate(self, steps: int, start: tuple[float, ...]) -> float:
+        """The calm rate, or a faster one that is still safe if the steps are too few for it."""
+        if not isinstance(self.optimizer, Adaptive):
+            hurried = self.shrinkings / (max(steps, 1) * self.pull)
+            return _round_down(max(self.calm, min(hurried, self.limit / 2, 3 * self.quiet)))
+        # An adaptive rate is a length, so it is a share of the distance, and less with noise.
+        problem, stride = self.problem, self.optimizer.stride
+        distance = np.abs([problem.scaled_optimum, problem.scaled_optimum - start]).max()
+        distance = max(distance, 0.5 * problem.spreads[-1] / problem.scaling.y_unit)
+        if self.noise:
+            stride = max(stride * min(1.0, 0.3 / math.sqrt(self.noise)), 0.004)
+        return _round_down(stride * distance / self.mean_share)
 
 
+@once_per_problem
 def _quiet_rate(problem: Problem) -> float:
     """The rate at which single rows keep the cost `JITTER` above its minimum.
 

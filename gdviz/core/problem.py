@@ -1,6 +1,8 @@
 """Data made ready for descent: checked, scaled, and with its lowest point known."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +12,8 @@ from gdviz.core.checks import check_choice
 from gdviz.core.cost import COSTS, Landscape
 from gdviz.core.inputs import as_rows, check_one_best_fit
 from gdviz.core.scaling import SCALES, Scaling
+
+T = TypeVar("T")
 
 
 class Problem:
@@ -78,3 +82,15 @@ class Problem:
     def condition_number(self) -> float:
         """How many times steeper the bowl is across than along."""
         return float(self.curvatures[0] / self.curvatures[-1])
+
+
+def once_per_problem(measure: Callable[[Problem], T]) -> Callable[[Problem], T]:
+    """Remember a measure that takes a pass over all the rows, for as long as its problem lives."""
+    known: WeakKeyDictionary[Problem, T] = WeakKeyDictionary()
+
+    def remembered(problem: Problem) -> T:
+        if problem not in known:
+            known[problem] = measure(problem)
+        return known[problem]
+
+    return remembered

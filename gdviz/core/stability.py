@@ -11,17 +11,13 @@ needs α < 1/μ, with μ the largest generalized eigenvalue of
 where the first term is the bowl and the second is the noise of B rows.
 """
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
 from gdviz.core.arrays import Floats
 from gdviz.core.cost import BLOCK
 from gdviz.core.optimizers import Linear
 from gdviz.core.plan import Plan
-from gdviz.core.problem import Problem
-
-_known_moments: WeakKeyDictionary[Problem, Floats] = WeakKeyDictionary()
+from gdviz.core.problem import Problem, once_per_problem
 
 
 def stability_limit(problem: Problem, plan: Plan) -> float | None:
@@ -45,16 +41,15 @@ def limit_for(problem: Problem, optimizer: Linear, noise: float) -> float:
     return float(1 / np.linalg.eigvalsh(growth / np.outer(root, root))[-1])
 
 
+@once_per_problem
 def _fourth_moments(problem: Problem) -> Floats:
     """E[xxᵀ⊗xxᵀ], along H's axes and for each unordered pair of them."""
-    if problem not in _known_moments:
-        first, second = np.triu_indices(problem.features + 1)
-        total = np.zeros((len(first), len(first)))
-        for start in range(0, problem.rows, BLOCK):
-            x = problem.directions.T @ problem.columns[:-1, start : start + BLOCK]
-            products = x[first] * x[second]
-            total += products @ products.T
-        orderings = np.sqrt(np.where(first == second, 1.0, 2.0))
-        weight = problem.landscape.weight**2 * problem.rows
-        _known_moments[problem] = total * np.outer(orderings, orderings) * weight
-    return _known_moments[problem]
+    first, second = np.triu_indices(problem.features + 1)
+    total = np.zeros((len(first), len(first)))
+    for start in range(0, problem.rows, BLOCK):
+        x = problem.directions.T @ problem.columns[:-1, start : start + BLOCK]
+        products = x[first] * x[second]
+        total += products @ products.T
+    orderings = np.sqrt(np.where(first == second, 1.0, 2.0))
+    total *= np.outer(orderings, orderings) * problem.landscape.weight**2 * problem.rows
+    return total

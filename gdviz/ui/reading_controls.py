@@ -21,6 +21,7 @@ CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
         "Encoding",
         ENCODINGS
         | {
+            "utf_16_le": "UTF-16 with no mark",
             "cp1250": "Central European",
             "cp1251": "Cyrillic",
             "cp1253": "Greek",

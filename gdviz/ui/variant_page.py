@@ -80,7 +80,9 @@ def _offer_remedies(me: Visitor, run: Run) -> None:
                 found = remedies(me.study, me.settings, run)
             if found:
                 _apply(me, found[0])
-            me.notices.append(f"Done: {found[0].label}." if found else NO_REMEDY)
+                st.toast(f"Done: {found[0].label}.", duration="long")
+            else:
+                me.notices.append(NO_REMEDY)
             st.rerun()
         return
     for index, remedy in enumerate(remedies(me.study, me.settings, run)):

@@ -164,3 +164,13 @@ def test_a_slow_remedy_is_found_on_the_click(visit):
     page.get_by_role("button", name="Fix this run").click()
     verdict(page).to_contain_text("Converged")
     expect(page.get_by_text("Done: Use rate")).to_be_visible()
+
+
+def test_back_after_a_switch_of_page_loses_no_setting(visit):
+    page = visit("/batch?data=tips&lr=0.3")
+    go_to(page, "Stochastic")
+    expect(page).to_have_url(re.compile(r"stochastic\?data=tips&lr=0.3"))
+    page.go_back()
+    expect(page).to_have_url(re.compile(r"batch\?data=tips&lr=0.3"))
+    readout(page).to_contain_text("epoch 100")
+    readout(page).to_contain_text("total_bill")
