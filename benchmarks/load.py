@@ -34,9 +34,10 @@ async def learn(server, seed, until, times, faults):
             lambda: learner.open(dice.choice([page for page in PAGES if page != learner.page])),
         ]
         while await asyncio.sleep(dice.uniform(0.5, 1.5) * PAUSE, time.monotonic() < until):
-            before = learner.scene
+            before, learner.scene = (learner.page, learner.query), None
             times.append((await dice.choice(changes)())[0])
-            faults += ["no new picture"] * (learner.scene == before)
+            took_effect = learner.scene and (learner.page, learner.query) != before
+            faults += [] if took_effect else ["a change had no effect"]
         faults += learner.faults
 
 

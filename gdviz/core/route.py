@@ -12,7 +12,7 @@ from gdviz.core.problem import Problem
 from gdviz.core.sampling import draw_batches
 from gdviz.core.walk import Step, walk
 
-STRETCH = 150_000  # Numbers gathered at a time, which bounds the working memory.
+STRETCH = 220_000  # Numbers worked on at a time, which bounds the working memory.
 WIDEST_LANE = 12_000  # Past this many products a step, lanes cost more than they save.
 
 
@@ -47,7 +47,7 @@ class Route:
         costs = np.empty(plan.steps + 1)
         states[..., 0], states[0, :, 0] = 0.0, plan.start
         rows = plan.batching.size if plan.batching.noisy else 1
-        stretch = max(1, STRETCH // (rows * len(problem.columns)))
+        stretch = max(1, STRETCH // ((rows + 2) * len(problem.columns)))
         if not in_lanes:
             stretch = min(stretch, 1000)  # A slow walk should look up often, to stop in time.
 
@@ -84,7 +84,7 @@ class Route:
             steps = self._steps(np.arange(done, done + count))
             return np.array(list(walk(optimizer, list(start), steps))).transpose(1, 2, 0)
         # Python pays for a lane's length, and chaining for each lane. The balance is measured.
-        length = math.ceil(count**0.5 * lane_width(self.problem, self.plan) ** 0.25 / 25)
+        length = math.ceil(count**0.5 * lane_width(self.problem, self.plan) ** 0.25 / 35)
         lanes = math.ceil(count / length)
         order = done + np.arange(length)[:, None] + length * np.arange(lanes)
         steps = self._steps(np.minimum(order, done + count - 1))  # The last lane may run over.

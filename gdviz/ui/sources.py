@@ -46,7 +46,7 @@ class Upload:
         return 10_000 + len(self.raw) + (self.table.nbytes if self.table else 0)
 
 
-UPLOADS: Store[Upload] = Store(int(os.environ.get("GDVIZ_UPLOAD_MB", 300)), lambda u: u.nbytes)
+UPLOADS: Store[Upload] = Store(int(os.environ.get("GDVIZ_UPLOAD_MB", 400)), lambda u: u.nbytes)
 _examples: Store[Source] = Store(16, lambda source: 10_000 + source.table.nbytes)
 
 

@@ -70,10 +70,6 @@ class Study:
         return settings, notices
 
 
-def _study_size(study: Study) -> int:
-    return 20_000 + 2 * study.problem.columns.nbytes + study.source.table.nbytes
-
-
 def _run_size(run: Run) -> int:
     """With its data, which it keeps alive."""
     batches = run.route.batches
@@ -81,7 +77,10 @@ def _run_size(run: Run) -> int:
     return 20_000 + 2 * run.states.nbytes + drawn + run.problem.columns.nbytes
 
 
-_studies: Store[Study] = Store(256, _study_size)
+# Without the source, so that this store never keeps an upload alive.
+_prepared: Store[tuple[Dataset, Problem]] = Store(
+    160, lambda made: 20_000 + 2 * made[1].columns.nbytes
+)
 _runs: Store[Run] = Store(64, _run_size)
 
 
@@ -90,10 +89,10 @@ def study_of(source: Source, settings: Settings) -> Study:
     x, y = settings.x or source.x, settings.y or source.y
     key = (source.key, x, y, settings.scale, settings.cost)
 
-    def make() -> Study:
+    def prepare() -> tuple[Dataset, Problem]:
         dataset = source.table.select(x, y)
         names = [f"“{name}”" for name in dataset.x_names]
-        problem = Problem(dataset.x, dataset.y, settings.scale, settings.cost, names)
-        return Study(key, source, dataset, problem, Labels.of(problem, dataset))
+        return dataset, Problem(dataset.x, dataset.y, settings.scale, settings.cost, names)
 
-    return _studies.get_or_make(key, make)
+    dataset, problem = _prepared.get_or_make(key, prepare)
+    return Study(key, source, dataset, problem, Labels.of(problem, dataset))
