@@ -10,7 +10,7 @@ from gdviz.figures.labels import Labels
 from gdviz.figures.style import BEST_LINE, INK, Json, axis, grey, moving, pack, padded, panel, trace
 from gdviz.figures.timeline import Entry, calmest_last
 
-MOST_POINTS = 250  # More would slow the playback.
+MOST_POINTS, SAMPLED_POINTS = 250, 180  # More would slow the playback.
 MILLISECONDS_A_DAY = 86_400_000  # Plotly's date axis counts milliseconds.
 
 
@@ -19,6 +19,7 @@ def drawn_rows(problem: Problem, runs: int = 1) -> Ints:
     most = MOST_POINTS // (1 if problem.features == 1 else runs)
     if problem.rows <= most:
         return np.arange(problem.rows)
+    most = min(most, SAMPLED_POINTS)
     ends = problem.columns[-2:, :-1]
     sample = np.random.default_rng(0).choice(problem.rows, most, replace=False)
     rows = dict.fromkeys([*ends.argmin(axis=1), *ends.argmax(axis=1), *sample])
