@@ -96,35 +96,44 @@ async def hold_class(heavy):
         report("the slowest of those jobs", max(heavy_times), "s", note=f"{len(heavy_times)} jobs")
 
 
-async def soak():
-    """Visitors upload, change something and leave, while one sleeps and then comes back."""
+async def come_and_go(server, pause):
+    """Visitors upload, change something and leave. Gives their number, and each minute's memory."""
     files = [random_csv(rows, 3) for rows in (1000, 20_000, 200_000)]
+    start, minutes, visitors = time.monotonic(), [], 0
+    while (elapsed := time.monotonic() - start) < 60 * SOAK_MINUTES:
+        visitors += 1
+        async with visiting(server, PAGES[visitors % 3]) as visitor:
+            await visitor.upload("same.csv", files[visitors // 3 % 3])
+            await visitor.type("steps", 100 + visitors % 900)
+            assert b'"x' in visitor.scene and not visitor.faults
+        if elapsed // 60 == len(minutes):
+            minutes.append(0)
+        minutes[-1] = max(minutes[-1], megabytes(server))
+        await asyncio.sleep(pause)
+    return visitors, minutes
+
+
+async def flood():
+    """As many visitors as the server can take, so that every store fills early."""
+    with harness.serving() as server:
+        visitors, minutes = await come_and_go(server, pause=0)
+    note = f"{visitors:,} visitors; MB by minute: {' '.join(f'{m:.0f}' for m in minutes)}"
+    growth = minutes[-1] / minutes[4]
+    report("memory in the last minute, over that in the fifth", growth, "×", at_most=1.1, note=note)
+
+
+async def nap():
     with harness.serving() as server:
         async with visiting(server, "batch") as sleeper:
             await sleeper.upload("mine.csv", random_csv(1000).replace(b"x0", b"mine"))
-        start, minutes, visitors = time.monotonic(), [], itertools.count(1)
-        while (elapsed := time.monotonic() - start) < 60 * SOAK_MINUTES:
-            number = next(visitors)
-            async with visiting(server, PAGES[number % 3]) as visitor:
-                await visitor.upload("same.csv", files[number // 3 % 3])
-                await visitor.type("steps", 100 + number)
-                assert b'"x' in visitor.scene and not visitor.faults
-            if elapsed // 60 == len(minutes):
-                minutes.append(0)
-            minutes[-1] = max(minutes[-1], megabytes(server))
-            await asyncio.sleep(0.3)
-        note = f"{number:,} visitors; MB by minute: {' '.join(f'{m:.0f}' for m in minutes)}"
-        report(
-            "memory in the last minute, over that in the fifth",
-            minutes[-1] / minutes[4],
-            "×",
-            at_most=1.1,
-            note=note,
-        )
+        visitors, _ = await come_and_go(server, pause=2)
         async with visiting(server, "batch", sleeper.query, sleeper.session) as woken:
-            report(
-                "uploads lost by a ten-minute sleep", b'"mine"' not in woken.scene, "", at_most=0
-            )
+            lost = b'"mine"' not in woken.scene
+    report("uploads lost by a ten-minute sleep", lost, "", at_most=0, note=f"{visitors} visitors")
+
+
+async def soak():
+    await asyncio.gather(flood(), nap())
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from gdviz.core.stability import limit_for
 MOST_ROWS_DRAWN = 100_000_000
 HALF_LIVES = 5  # In a run whose half-life is not given.
 WATCHABLE = 0.1  # The share of the remaining way that a step covers at most.
-JITTER = 0.015  # How far above its minimum, as a share, noise may keep the cost.
+JITTER = 0.008  # How far above its minimum, as a share, noise may keep the cost.
 
 
 def make_plan(problem: Problem, request: Request) -> Plan:

@@ -49,7 +49,7 @@ def axis(title: str, limits: ArrayLike | None = None, **more: Any) -> Json:
         "title": {"text": plain(title, 34), "standoff": 6},
         "gridcolor": grey(0.16),
         "zeroline": False,
-        "exponentformat": "SI",
+        "exponentformat": "B",
         "minorloglabels": "complete",
         "nticks": 6,
         **({} if limits is None else {"range": np.asarray(limits, dtype=float).tolist()}),
