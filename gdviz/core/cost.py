@@ -35,7 +35,7 @@ def gradient(theta: Floats, x: Floats, y: Floats, weight: Floats | float) -> Flo
 
 
 def condense(columns: Floats) -> Floats:
-    """A few stand-in rows that give every θ the same sum of squares as all the rows.
+    """A few rows that give every θ the same sum of squares as all the rows.
 
     Factor the table [1, x, y] as QR. Q only rotates, and rotating keeps lengths,
     so the small triangle R can take the table's place.
@@ -57,9 +57,9 @@ class Landscape:
     """The cost of every θ: a bowl, known from one pass over the rows."""
 
     def __init__(self, columns: Floats, rows: int, c: float) -> None:
-        self.stand_in = condense(columns)
+        self.condensed = condense(columns)
         self.weight = 2 * c / rows
-        self._x, self._y = self.stand_in[:-1], self.stand_in[-1]
+        self._x, self._y = self.condensed[:-1], self.condensed[-1]
 
     def cost(self, theta: Floats) -> Floats:
         """J at θ, or at each θ of an array indexed [parameter, ...]."""

@@ -10,8 +10,8 @@ from gdviz.core.distance import CLOSE_ENOUGH, gap
 from gdviz.core.optimizers import Adaptive, Linear, Plain
 from gdviz.core.plan import Batching, Plan, Request
 from gdviz.core.problem import Problem, once_per_problem
+from gdviz.core.quadratic.stability import limit_for
 from gdviz.core.schedules import SCHEDULES
-from gdviz.core.stability import limit_for
 
 MOST_ROWS_DRAWN = 100_000_000
 HALF_LIVES = 5  # In a run whose half-life is not given.

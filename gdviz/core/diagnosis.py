@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from gdviz.core import outlook
 from gdviz.core.arrays import Floats
 from gdviz.core.distance import CLOSE_ENOUGH, closing, gap
 from gdviz.core.optimizers import Linear
 from gdviz.core.plan import Batching, Plan
 from gdviz.core.problem import Problem
-from gdviz.core.route import Route
-from gdviz.core.stability import stability_limit
+from gdviz.core.quadratic import forecast
+from gdviz.core.quadratic.stability import stability_limit
+from gdviz.core.runner import Runner
 
 FEWEST_FOR_A_FLOOR = 10  # Steps. Fewer cannot show whether θ has stopped getting anywhere.
 
@@ -25,7 +25,7 @@ class Diagnosis:
     limit: float | None
     converged_at: int | None = None
     steps_to_go: float | None = None  # Infinite when the run has stalled.
-    cause: str | None = None  # Why it is unfinished. See `outlook.cause`.
+    cause: str | None = None  # Why it is unfinished. See `forecast.cause`.
 
 
 def diagnose(problem: Problem, plan: Plan, path: Floats, costs: Floats) -> Diagnosis:
@@ -57,8 +57,8 @@ def diagnose(problem: Problem, plan: Plan, path: Floats, costs: Floats) -> Diagn
         return replace(
             found,
             verdict="unfinished",
-            steps_to_go=outlook.steps_to_go(problem, plan, errors, left, max(noise, CLOSE_ENOUGH)),
-            cause=outlook.cause(problem, plan, steps),
+            steps_to_go=forecast.steps_to_go(problem, plan, errors, left, max(noise, CLOSE_ENOUGH)),
+            cause=forecast.cause(problem, plan, steps),
         )
 
 
@@ -118,8 +118,8 @@ def _wanders(axes: Floats) -> NDArray[np.bool_]:
 def _noise_free_path(problem: Problem, plan: Plan, steps: int) -> Floats:
     """Where the same steps lead with exact gradients, which is the noisy run's average."""
     everything = Batching(problem.rows, problem.rows, "in-order")
-    states, _ = Route(
+    states, _ = Runner(
         problem, replace(plan, batching=everything, steps=steps, tolerance=None)
-    ).follow()
+    ).take_steps()
     path: Floats = states[0].take(np.arange(steps + 1), axis=1, mode="clip")
     return path

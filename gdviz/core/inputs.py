@@ -48,7 +48,7 @@ def as_rows(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     return features, target.reshape(-1)
 
 
-def check_one_best_fit(stand_in: Floats, constant: Sequence[bool], names: Sequence[str]) -> None:
+def check_one_best_fit(condensed: Floats, constant: Sequence[bool], names: Sequence[str]) -> None:
     """Refuse a feature that adds nothing: the bowl would have no single lowest point."""
     for j, name in enumerate(names, start=1):
         if constant[j - 1]:
@@ -57,7 +57,7 @@ def check_one_best_fit(stand_in: Floats, constant: Sequence[bool], names: Sequen
                 "found for it. Choose a feature that varies."
             )
         # The diagonal of R is the part of a column that the columns before it cannot explain.
-        if abs(stand_in[j, j]) < 1e-9 * np.linalg.norm(stand_in[j, 1:]):
+        if abs(condensed[j, j]) < 1e-9 * np.linalg.norm(condensed[j, 1:]):
             raise InputError(
                 f"{name} is a duplicate or a combination of the features before it, so there is "
                 "no single best fit. Leave it out."

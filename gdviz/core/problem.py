@@ -54,7 +54,7 @@ class Problem:
 
         self.landscape = Landscape(self.columns, self.rows, COSTS[cost])
         names = names or [f"Feature {j} of x" for j in range(self.features)]
-        check_one_best_fit(self.landscape.stand_in, constant.tolist(), names)
+        check_one_best_fit(self.landscape.condensed, constant.tolist(), names)
         self.curvatures, self.directions = self.landscape.principal_axes()
         self.scaled_optimum = self.landscape.lowest_point()
         self.optimum = scaling.to_data_units(self.scaled_optimum)

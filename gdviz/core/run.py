@@ -6,8 +6,8 @@ from gdviz.core.arrays import Floats, Ints
 from gdviz.core.diagnosis import Diagnosis, diagnose
 from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem
-from gdviz.core.route import Route
-from gdviz.core.stability import stability_limit
+from gdviz.core.quadratic.stability import stability_limit
+from gdviz.core.runner import Runner
 
 
 class Run:
@@ -19,8 +19,8 @@ class Run:
 
     def __init__(self, problem: Problem, plan: Plan) -> None:
         self.problem, self.plan = problem, plan
-        self.route = Route(problem, plan)
-        self.states, self.cost = self.route.follow()
+        self.runner = Runner(problem, plan)
+        self.states, self.cost = self.runner.take_steps()
         self.scaled_theta: Floats = self.states[0].T
         self.theta: Floats = problem.scaling.to_data_units(self.states[0]).T
         self.optimum, self.scaled_optimum = problem.optimum, problem.scaled_optimum
@@ -52,9 +52,9 @@ class Run:
         """The rows, counted from 0, that moved θ from `theta[step - 1]` to `theta[step]`."""
         if not 1 <= step <= self.steps:
             raise IndexError(f"There is no step {step}. This run has steps 1 to {self.steps}.")
-        if self.route.batches is None:
+        if self.runner.batches is None:
             return np.arange(self.problem.rows)
-        batch: Ints = self.route.batches[step - 1]
+        batch: Ints = self.runner.batches[step - 1]
         return np.extract(batch < self.problem.rows, batch)
 
     def steps_to_within(self, share: float) -> int | None:

@@ -109,11 +109,11 @@ def points_for_player(entry: Entry, rows: Ints, steps: Ints | None) -> Json:
     """The drawn rows, then any other rows that the played steps use, and which those are."""
     run, drawn, batches = entry.run, len(rows), {}
     problem = run.problem
-    if steps is not None and run.route.batches is not None and run.steps:
+    if steps is not None and run.runner.batches is not None and run.steps:
         # A row outside the sample must be sent whole, so fewer of those can be marked.
         numbers_a_row = 1 if drawn == problem.rows else problem.features + 2
         marked = min(run.plan.batching.size, drawn, max(1, 60_000 // (len(steps) * numbers_a_row)))
-        used = run.route.batches[steps[1:] - 1, :marked]
+        used = run.runner.batches[steps[1:] - 1, :marked]
         if drawn < problem.rows:
             others = np.unique(used)  # Padding sorts last, so its place is past the end.
             used = drawn + np.searchsorted(others, used)

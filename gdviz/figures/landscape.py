@@ -64,7 +64,7 @@ class View:
         """The slice with the other parameters as in θ, on which θ's gradient is at right angles."""
         if self.problem.features == 1:
             return self
-        rows, pair = self.problem.landscape.stand_in, self.pair
+        rows, pair = self.problem.landscape.condensed, self.pair
         away = np.linalg.lstsq(rows[pair].T, np.append(theta, -1) @ rows)[0]
         wider = max(1, 1.2 * np.abs(away / self.reach).max())
         return View(self.problem, pair, theta[pair] - away, wider * self.reach)
@@ -92,7 +92,7 @@ class View:
 
         They are shapes, since Plotly looks over every trace again at each frame.
         """
-        rows = self.problem.landscape.stand_in[self.pair] * self.reach[:, None]
+        rows = self.problem.landscape.condensed[self.pair] * self.reach[:, None]
         directions, steepness, _ = np.linalg.svd(rows, full_matrices=False)
         radii = steepness[0] / np.maximum(steepness, 1e-4 * steepness[0])
         ellipse = self.reach[:, None] * (directions @ (radii[:, None] * CIRCLE))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from gdviz.core.defaults import round_up
-from gdviz.core.route import lane_width
 from gdviz.core.run import Run
+from gdviz.core.runner import products_per_step
 from gdviz.figures.labels import number
 from gdviz.ui.settings import MOST_STEPS, Settings
 from gdviz.ui.study import RUNS_OF_WORK, Study, study_of
@@ -31,7 +31,7 @@ def remedies(study: Study, settings: Settings, run: Run) -> list[Remedy]:
 
 
 def is_quick_to_try(study: Study, run: Run) -> bool:
-    width = lane_width(study.problem, run.plan)
+    width = products_per_step(study.problem, run.plan)
     return width * run.plan.steps <= 2e6 and study.problem.columns.size <= 1e6
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from gdviz.core.defaults import make_plan
 from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem
-from gdviz.core.route import WIDEST_LANE, lane_width
 from gdviz.core.run import Run
+from gdviz.core.runner import MOST_PRODUCTS, products_per_step
 from gdviz.data.table import Dataset
 from gdviz.figures.labels import Labels
 from gdviz.ui.settings import MOST_STEPS, Settings
@@ -40,7 +40,11 @@ class Study:
         return plan if plan.steps <= most else make_plan(self.problem, replace(request, steps=most))
 
     def most_steps(self, plan: Plan) -> int:
-        most = MOST_STEPS if lane_width(self.problem, plan) <= WIDEST_LANE else MOST_LOOPED_STEPS
+        most = (
+            MOST_STEPS
+            if products_per_step(self.problem, plan) <= MOST_PRODUCTS
+            else MOST_LOOPED_STEPS
+        )
         return min(most, MOST_ROWS_TOUCHED // plan.batching.size) if plan.batching.noisy else most
 
     def run(self, settings: Settings) -> Run:
@@ -72,7 +76,7 @@ class Study:
 
 def _run_size(run: Run) -> int:
     """With its data, which it keeps alive."""
-    batches = run.route.batches
+    batches = run.runner.batches
     drawn = 0 if batches is None else batches.nbytes
     return 20_000 + 2 * run.states.nbytes + drawn + run.problem.columns.nbytes
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LinearRegression, SGDRegressor
 
 import gdviz
-from gdviz.core import route
+from gdviz.core import runner
 from tests.core import oracle
 
 VARIANTS = ["batch", "stochastic", "mini-batch"]
@@ -85,14 +85,14 @@ def test_every_step_matches_an_independent_descent(case, steps, beta):
 
 @settings(max_examples=60)
 @given(cases(), st.integers(1, 1500), st.sampled_from(["plain", "momentum", "nesterov"]))
-def test_lanes_agree_with_the_plain_loop(case, steps, optimizer):
+def test_composed_steps_agree_with_the_plain_loop(case, steps, optimizer):
     x, y, options = case
     options["learning_rate"] /= 5
     run = gdviz.descend(x, y, steps=steps, optimizer=optimizer, **options)
-    looped, _ = run.route.follow(in_lanes=False)
+    looped, _ = run.runner.take_steps(composed=False)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(route, "STRETCH", 1000)  # Many stretches, so that their joins are tested.
-        np.testing.assert_allclose(run.route.follow(in_lanes=True)[0], looped, atol=1e-9)
+        patch.setattr(runner, "STRETCH", 1000)  # Many stretches, so that their joins are tested.
+        np.testing.assert_allclose(run.runner.take_steps(composed=True)[0], looped, atol=1e-9)
     np.testing.assert_allclose(run.states, looped, atol=1e-9)
 
 
@@ -152,7 +152,7 @@ def test_divergence_ends_at_the_last_finite_step(basic, variant, rate, optimizer
         *basic, variant=variant, learning_rate=rate, steps=9000, optimizer=optimizer
     )
     assert np.isfinite(run.theta).all() and np.isfinite(run.cost).all()
-    assert run.steps + 1 == len(run.route.follow(in_lanes=False)[1]) < 9001
+    assert run.steps + 1 == len(run.runner.take_steps(composed=False)[1]) < 9001
     assert run.verdict == "diverged"
 
 

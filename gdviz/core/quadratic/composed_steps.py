@@ -1,13 +1,13 @@
 """The same walk, many times sooner, for optimizers whose steps compose.
 
 The gradient is linear in θ and y. With a linear optimizer, any run of steps is
-therefore one affine map, state → A·state + b. So we cut the run into short lanes and
+therefore one affine map, state → A·state + b. So we cut the run into short segments and
 
-1. walk all lanes at once from a basis of states, which reveals each lane's map;
-2. chain the maps, which gives the state that each lane really starts from;
-3. walk all lanes at once again, from those starts.
+1. walk all segments at once from a basis of states, which reveals each segment's map;
+2. chain the maps, which gives the state that each segment really starts from;
+3. walk all segments at once again, from those starts.
 
-Python then loops over the length of one lane, and numpy does the rest.
+Python then loops over the length of one segment, and numpy does the rest.
 """
 
 from collections import deque
@@ -20,21 +20,23 @@ from gdviz.core.optimizers import Optimizer
 from gdviz.core.walk import Step, walk
 
 
-def walk_in_lanes(optimizer: Optimizer, start: Floats, steps: Sequence[Step], lanes: int) -> Floats:
+def walk_composed(
+    optimizer: Optimizer, start: Floats, steps: Sequence[Step], segments: int
+) -> Floats:
     """Every state, indexed [part, parameter, step].
 
-    `steps[i]` holds the i-th step of every lane, with the lanes along the last axis.
+    `steps[i]` holds the i-th step of every segment, with the segments along the last axis.
     """
-    maps = lane_maps(optimizer, start.shape, steps)
-    maps = np.broadcast_to(maps, (lanes, *maps.shape[1:]))
+    maps = segment_maps(optimizer, start.shape, steps)
+    maps = np.broadcast_to(maps, (segments, *maps.shape[1:]))
     starts = chain(maps[:-1], np.append(start, 1.0)[:, None])
-    state = np.ascontiguousarray(starts[:, :-1, 0].T).reshape(*start.shape, lanes)
+    state = np.ascontiguousarray(starts[:, :-1, 0].T).reshape(*start.shape, segments)
     states = np.array(list(walk(optimizer, list(state), steps)))
     return states.transpose(1, 2, 3, 0).reshape(*start.shape, -1)
 
 
-def lane_maps(optimizer: Optimizer, shape: tuple[int, ...], steps: Sequence[Step]) -> Floats:
-    """Each lane as a matrix [[A, b], [0, 1]] that acts on [state, 1].
+def segment_maps(optimizer: Optimizer, shape: tuple[int, ...], steps: Sequence[Step]) -> Floats:
+    """Each segment as a matrix [[A, b], [0, 1]] that acts on [state, 1].
 
     A column of A is where a unit state ends when y is 0. b is where the zero state ends.
     """

@@ -5,19 +5,19 @@ import math
 import numpy as np
 
 from gdviz.core.arrays import Floats, Ints
-from gdviz.core.lanes import walk_in_lanes
 from gdviz.core.optimizers import Linear
 from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem
+from gdviz.core.quadratic.composed_steps import walk_composed
 from gdviz.core.sampling import draw_batches
 from gdviz.core.walk import Step, walk
 
 STRETCH = 220_000  # Numbers worked on at a time, which bounds the working memory.
-WIDEST_LANE = 12_000  # Past this many products a step, lanes cost more than they save.
+MOST_PRODUCTS = 12_000  # Past this many products a step, segments cost more than they save.
 
 
-def lane_width(problem: Problem, plan: Plan) -> float:
-    """The products that one step adds to a lane's map. Infinite if steps do not compose."""
+def products_per_step(problem: Problem, plan: Plan) -> float:
+    """The products that one step adds to a segment's map. Infinite if steps do not compose."""
     if not isinstance(plan.optimizer, Linear):
         return math.inf
     parameters = problem.features + 1
@@ -25,7 +25,7 @@ def lane_width(problem: Problem, plan: Plan) -> float:
     return (rows + 2) * parameters * (parameters * (1 + len(plan.optimizer.memory)) + 1)
 
 
-class Route:
+class Runner:
     """The rows and rates of a run's steps, and the walk along them."""
 
     def __init__(self, problem: Problem, plan: Plan) -> None:
@@ -38,17 +38,17 @@ class Route:
                 problem.rows, batching.size, plan.steps, batching.sampling, plan.seed
             )
 
-    def follow(self, in_lanes: bool | None = None) -> tuple[Floats, Floats]:
+    def take_steps(self, composed: bool | None = None) -> tuple[Floats, Floats]:
         """States [part, parameter, step] and costs [step], to the last step worth keeping."""
         problem, plan = self.problem, self.plan
-        if in_lanes is None:
-            in_lanes = lane_width(problem, plan) <= WIDEST_LANE
+        if composed is None:
+            composed = products_per_step(problem, plan) <= MOST_PRODUCTS
         states = np.empty((1 + len(plan.optimizer.memory), len(plan.start), plan.steps + 1))
         costs = np.empty(plan.steps + 1)
         states[..., 0], states[0, :, 0] = 0.0, plan.start
         rows = plan.batching.size if plan.batching.noisy else 1
         stretch = max(1, STRETCH // ((rows + 2) * len(problem.columns)))
-        if not in_lanes:
+        if not composed:
             stretch = min(stretch, 1000)  # A slow walk should look up often, to stop in time.
 
         with np.errstate(all="ignore"):  # Overflow is how a diverging run ends.
@@ -56,14 +56,14 @@ class Route:
                 end = min(done + stretch, plan.steps)
                 part = states[..., done : end + 1]
                 if end > done:
-                    part[..., 1:] = self._walk(part[..., 0], done, end - done, in_lanes)
+                    part[..., 1:] = self._walk(part[..., 0], done, end - done, composed)
                 costs[done : end + 1] = problem.cost(part[0])
                 kept = self._worth_keeping(part[0], costs[done : end + 1])
                 if kept is None:
                     continue
-                if in_lanes and not np.isfinite(part[0, :, : kept + 1]).all():
-                    # The cost always overflows long before θ. Here only a lane's map did.
-                    return self.follow(in_lanes=False)
+                if composed and not np.isfinite(part[0, :, : kept + 1]).all():
+                    # The cost always overflows long before θ. Here only a segment's map did.
+                    return self.take_steps(composed=False)
                 return states[..., : done + kept], costs[: done + kept]
         return states, costs
 
@@ -78,27 +78,27 @@ class Route:
                 return int(level.argmax()) + 1
         return kept
 
-    def _walk(self, start: Floats, done: int, count: int, in_lanes: bool) -> Floats:
+    def _walk(self, start: Floats, done: int, count: int, composed: bool) -> Floats:
         optimizer = self.plan.optimizer
-        if not in_lanes:
+        if not composed:
             steps = self._steps(np.arange(done, done + count))
             return np.array(list(walk(optimizer, list(start), steps))).transpose(1, 2, 0)
-        # Python pays for a lane's length, and chaining for each lane. The balance is measured.
-        length = math.ceil(count**0.5 * lane_width(self.problem, self.plan) ** 0.25 / 35)
-        lanes = math.ceil(count / length)
-        order = done + np.arange(length)[:, None] + length * np.arange(lanes)
-        steps = self._steps(np.minimum(order, done + count - 1))  # The last lane may run over.
-        return walk_in_lanes(optimizer, start, steps, lanes)[..., :count]
+        # Python pays for a segment's length, and chaining for their number. This is measured.
+        length = math.ceil(count**0.5 * products_per_step(self.problem, self.plan) ** 0.25 / 35)
+        segments = math.ceil(count / length)
+        order = done + np.arange(length)[:, None] + length * np.arange(segments)
+        steps = self._steps(np.minimum(order, done + count - 1))  # The last segment may run over.
+        return walk_composed(optimizer, start, steps, segments)[..., :count]
 
     def _steps(self, order: Ints) -> list[Step]:
-        """The steps at these positions, which are indexed [step] or [step, lane].
+        """The steps at these positions, which are indexed [step] or [step, segment].
 
-        What is the same in every lane is given once, and numpy spreads it.
+        What is the same in every segment is given once, and numpy spreads it.
         """
         count, shared = len(order), order[:, :1] if order.ndim == 2 else order
         if self.batches is None:
-            stand_in = self.problem.landscape.stand_in
-            tables = [stand_in.reshape(stand_in.shape + shared.shape[1:])] * count
+            condensed = self.problem.landscape.condensed
+            tables = [condensed.reshape(condensed.shape + shared.shape[1:])] * count
         else:
             rows = np.moveaxis(self.batches.take(order, axis=0), -1, 1)
             tables = list(self.problem.take(rows).swapaxes(0, 1))

@@ -40,7 +40,7 @@ def cause(problem: Problem, plan: Plan, steps: int) -> str:
         return "decay"
     # In a narrow valley, even the fastest stable rate would not have finished in time.
     if problem.condition_number > max(30, steps / 5):
-        centered = problem.landscape.stand_in[1:-1, 1:]  # R without the intercept's part.
+        centered = problem.landscape.condensed[1:-1, 1:]  # R without the intercept's part.
         once_scaled = np.linalg.cond(centered / np.linalg.norm(centered, axis=1)[:, None]) ** 2
         return "scaling" if once_scaled < problem.condition_number / 5 else "correlation"
     batching = plan.batching

@@ -1,0 +1,1 @@
+"""What holds only because the cost is a bowl: composed steps, stability and forecasts."""
