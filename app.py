@@ -4,8 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from gdviz.ui import shell, startup
-from gdviz.ui.assets import routes
+from gdviz.ui import shell
+from gdviz.ui.server import startup
+from gdviz.ui.server.assets import routes
 
 PAGES = Path(__file__).parent / "pages"
 TITLES = {

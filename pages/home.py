@@ -5,12 +5,12 @@ import streamlit as st
 from gdviz.core.sampling import VARIANTS
 from gdviz.figures.scene import build_scene
 from gdviz.figures.timeline import entries_for
-from gdviz.ui.library import library
-from gdviz.ui.player import show_player
-from gdviz.ui.settings import Settings
 from gdviz.ui.shell import heading, show_notices
-from gdviz.ui.text import table
 from gdviz.ui.visitor import visitor
+from gdviz.ui.widgets.player import show_player
+from gdviz.ui.widgets.text import table
+from gdviz.workspace.library import library
+from gdviz.workspace.settings import Settings
 
 # Unscaled and from a poor start, so that the walk has a bend in it.
 WALK = Settings(scale="none", start=(2.0, -2.0), lr=0.1, steps=300, batch=10)
@@ -33,9 +33,9 @@ with st.container(gap="xsmall"):
             ("data", "Use your own data"),
         ]:
             st.page_link(me.pages[page], label=label, icon=":material/arrow_forward:")
-    study = library().study(WALK)
-    runs = [study.run(replace(WALK, variant=variant)) for variant in VARIANTS]
-    show_player("home player", build_scene(entries_for(runs), study.labels))
+    prepared = library().prepare(WALK)
+    runs = [prepared.run(replace(WALK, variant=variant)) for variant in VARIANTS]
+    show_player("home player", build_scene(entries_for(runs), prepared.labels))
 
 table(
     "The three variants",

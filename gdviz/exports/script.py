@@ -101,7 +101,7 @@ def _loop(run: Run) -> list[str]:
         *choose,
         "residuals = X[rows] @ theta - Y[rows]",
         f"gradient = {twice}X[rows].T @ residuals / len(rows)",
-        *[DUST] * (isinstance(plan.optimizer, Adaptive) and not batching.noisy),
+        *([DUST] if isinstance(plan.optimizer, Adaptive) and not batching.noisy else []),
         f"state = update(state, gradient, {rate}, t)",
         "theta = state[0]",
     ]

@@ -52,11 +52,10 @@ def data_panel(problem: Problem, labels: Labels, rows: Ints, title: str = "The d
             trace((ends, ends), "lines", line=BEST_LINE | {"dash": "dot", "width": 1}),
         ]
         axes = axis(f"actual {labels.y_name}", ends), axis(f"predicted {labels.y_name}", ends)
-    notes = [
-        "Dashed: least squares." if problem.features == 1 else "Grey: least squares.",
-        f"{len(rows)} of {problem.rows:,} rows drawn; all are used." * (len(rows) < problem.rows),
-    ]
-    return panel("fit", title, data, " ".join(notes).strip(), xaxis=axes[0], yaxis=axes[1])
+    note = "Dashed: least squares." if problem.features == 1 else "Grey: least squares."
+    if len(rows) < problem.rows:
+        note += f" {len(rows)} of {problem.rows:,} rows drawn; all are used."
+    return panel("fit", title, data, note, xaxis=axes[0], yaxis=axes[1])
 
 
 def fit_panel(

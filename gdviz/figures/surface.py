@@ -68,6 +68,7 @@ def surface_panel(entry: Entry, labels: Labels, view: View) -> Json:
             "center": {"x": 0, "y": 0, "z": -0.25},
         },
     }
-    held = " The other parameters are held at least squares." * (problem.features > 1)
-    note = f"The whole run. Drag to turn it. The diamond is least squares.{held}"
+    note = "The whole run. Drag to turn it. The diamond is least squares."
+    if problem.features > 1:
+        note += " The other parameters are held at least squares."
     return panel("surface", "The cost surface", data, note, scene=scene)

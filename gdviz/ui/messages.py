@@ -16,9 +16,9 @@ def hear(me: Visitor, message: Json) -> None:
             me.change(lr=rate if rate is None else float(rate))
             me.dragging = message.get("held", False)
         case {"start": [float() | int() as across, float() | int() as up]}:
-            start = list(me.settings.start or [0.0] * (me.study.problem.features + 1))
+            start = list(me.settings.start or [0.0] * (me.prepared.problem.features + 1))
             for j, value in zip(
-                shown_pair(me.study.problem, me.settings.axes), (across, up), strict=True
+                shown_pair(me.prepared.problem, me.settings.axes), (across, up), strict=True
             ):
                 start[j] = float(value)
             me.change(replay=True, start=tuple(start))
@@ -28,7 +28,7 @@ def hear(me: Visitor, message: Json) -> None:
         case {"step": int(step)}:
             me.paused_at = step
         case {"keep": True} if len(me.ghosts) < MOST_GHOSTS:
-            run = me.study.run(me.settings)
+            run = me.prepared.run(me.settings)
             me.ghosts.append(Ghost.of(run, _label(run)))
         case {"forget": int(index)}:
             del me.ghosts[index : index + 1]

@@ -8,10 +8,10 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from gdviz.core.sampling import VARIANTS
-from gdviz.ui.settings import Settings
-from gdviz.ui.share import offer_link
-from gdviz.ui.text import literal
 from gdviz.ui.visitor import Visitor, visitor
+from gdviz.ui.widgets.share import offer_link
+from gdviz.ui.widgets.text import literal
+from gdviz.workspace.settings import Settings
 
 PRESENTING = "html { font-size: clamp(17px, 1.4vw, 30px) !important; --gd-rest-of-page: 25.5rem; }"
 

@@ -9,11 +9,11 @@ from streamlit.navigation.page import StreamlitPage
 
 from gdviz.data.limits import TableError
 from gdviz.figures.timeline import Ghost
-from gdviz.ui.library import library
-from gdviz.ui.links import read_query, short_query
-from gdviz.ui.settings import DATA_SETTINGS, DEFAULTS, Settings
-from gdviz.ui.sources import PRIVATE, UPLOADS, Source, Upload
-from gdviz.ui.study import Study, study_of
+from gdviz.workspace.library import library
+from gdviz.workspace.links import read_query, short_query
+from gdviz.workspace.prepared import PreparedData, prepare
+from gdviz.workspace.settings import DATA_SETTINGS, DEFAULTS, Settings
+from gdviz.workspace.sources import PRIVATE, UPLOADS, Source, Upload
 
 SLOW_BYTES = 10_000_000
 MISSING_UPLOAD = (
@@ -52,16 +52,16 @@ class Visitor:
             raise TableError(MISSING_UPLOAD)
         return upload.source
 
-    def study_for(self, settings: Settings) -> Study:
-        return study_of(self.source(settings), settings)
+    def prepare(self, settings: Settings) -> PreparedData:
+        return prepare(self.source(settings), settings)
 
     @property
-    def study(self) -> Study:
+    def prepared(self) -> PreparedData:
         try:
-            return self.study_for(self.settings)
+            return self.prepare(self.settings)
         except ValueError:  # The upload has expired, or the instructor's file has gone.
             self.arrive_at(self.settings)
-            return self.study_for(self.settings)
+            return self.prepare(self.settings)
 
     def change(self, replay: bool = False, **changes: Any) -> None:
         """Apply the changes, or say why not and leave everything as it was."""
@@ -78,7 +78,7 @@ class Visitor:
             for n in (*DATA_SETTINGS, "scale", "cost")
         )
         with st.spinner("Preparing the data…") if large and not same else nullcontext():
-            settings, notices = self.study_for(settings).fitted(settings)
+            settings, notices = self.prepare(settings).fitted(settings)
         self.notices += notices
         if any(getattr(settings, name) != getattr(self.settings, name) for name in DATA_SETTINGS):
             self.start_afresh()

@@ -2,10 +2,10 @@
 
 import pytest
 
-from gdviz.ui.lesson_page import is_met
-from gdviz.ui.library import library
-from gdviz.ui.links import settings_of
-from gdviz.ui.settings import Settings
+from gdviz.workspace.challenges import is_met
+from gdviz.workspace.library import library
+from gdviz.workspace.links import settings_of
+from gdviz.workspace.settings import Settings
 
 LESSON = """
 format = 1
@@ -41,7 +41,7 @@ def folder(tmp_path, monkeypatch):
 
 def test_its_data_and_lessons_are_added(folder):
     assert library().broken == []
-    assert library().study(Settings(data="plants.csv")).problem.optimum == pytest.approx([1, 2])
+    assert library().prepare(Settings(data="plants.csv")).problem.optimum == pytest.approx([1, 2])
     challenge = library().lessons["plants.toml"].challenge
     assert is_met(challenge, settings_of(challenge.solution))
     (folder / "later.txt").write_text("1 2\n2 3\n3 5\n")
@@ -73,4 +73,4 @@ def test_nothing_outside_the_folder_can_be_reached(folder):
     assert "outside the folder" in library().broken[0]
     for name in ["shortcut.csv", "../secret.csv", str(secret)]:
         with pytest.raises(ValueError, match="no data called"):
-            library().study(Settings(data=name))
+            library().prepare(Settings(data=name))

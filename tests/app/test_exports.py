@@ -11,7 +11,7 @@ from gdviz.core.optimizers import OPTIMIZERS
 from gdviz.core.step import WorkedStep
 from gdviz.exports.script import DATA_FILE, numpy_script
 from gdviz.exports.tables import data_csv, steps_csv
-from gdviz.ui import arithmetic
+from gdviz.workspace import arithmetic
 
 OPTIONS = [
     {},

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from gdviz.ui.lesson_page import is_met
-from gdviz.ui.library import library
-from gdviz.ui.links import settings_of
+from gdviz.workspace.challenges import is_met
+from gdviz.workspace.library import library
+from gdviz.workspace.links import settings_of
 
 LESSONS = library().lessons
 MEASURES = {
@@ -31,7 +31,7 @@ MEASURES = {
 def test_the_lessons_claims_hold(name):
     for shown in LESSONS[name].runs:
         settings = settings_of(shown.settings)
-        run = library().study(settings).run(settings)
+        run = library().prepare(settings).run(settings)
         assert shown.expect
         for measure, claim in shown.expect.items():
             found = MEASURES[measure](run)

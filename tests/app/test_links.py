@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gdviz
-from gdviz.ui import links
-from gdviz.ui.library import library
-from gdviz.ui.settings import KINDS, Settings
-from gdviz.ui.share import pin
+from gdviz.workspace import links
+from gdviz.workspace.library import library
+from gdviz.workspace.pinning import pin
+from gdviz.workspace.settings import VALUE_TYPES, Settings
 
 # Format 1 as released. It must always give this run.
 RELEASED = (
@@ -22,15 +22,15 @@ RELEASED = (
 
 def test_a_released_link_opens_whole():
     settings, notices = links.read_query(links.split_query(RELEASED))
-    study = library().study(settings)
+    prepared = library().prepare(settings)
     expected = gdviz.descend(
-        study.source.table.select(["sepal_length", "petal_length"], "petal_width").x,
-        study.dataset.y,
+        prepared.source.table.select(["sepal_length", "petal_length"], "petal_width").x,
+        prepared.dataset.y,
         variant="mini-batch", learning_rate=0.02, steps=120, batch_size=7, scale="x", cost="mse",
         start=[1, 0, -1], seed=4, optimizer=gdviz.Nesterov(0.5), schedule="step", half_life=40,
     )  # fmt: skip
     assert notices == [] and settings.log
-    assert (study.run(settings).theta == expected.theta).all()
+    assert (prepared.run(settings).theta == expected.theta).all()
     assert expected.theta[-1] == pytest.approx([-2.358812032, 0.491229756, 0.182801587])
 
 
@@ -50,16 +50,16 @@ def test_settings_survive_both_kinds_of_link(x, y, lr, start):
 
 def test_a_shared_link_does_not_depend_on_the_defaults():
     settings = Settings(data="tips", variant="mini-batch", schedule="exponential")
-    study = library().study(settings)
-    query = links.split_query(links.full_query(pin(study, settings)))
+    prepared = library().prepare(settings)
+    query = links.split_query(links.full_query(pin(prepared, settings)))
     other_defaults = Settings(scale="none", cost="mse", seed=5, lr=3.0, batch=2, optimizer="adam")
     restored, _ = links.read_query(query, other_defaults)
     assert "auto" not in query.values()
-    assert (library().study(restored).run(restored).theta == study.run(settings).theta).all()
+    assert (library().prepare(restored).run(restored).theta == prepared.run(settings).theta).all()
 
 
 @pytest.mark.parametrize("text", ["nan", "-1e300", "1e999", "9" * 5000, "1," * 9000])
-@pytest.mark.parametrize("name", sorted(KINDS.keys() - {"data", "x", "y", "lesson"}))
+@pytest.mark.parametrize("name", sorted(VALUE_TYPES.keys() - {"data", "x", "y", "lesson"}))
 def test_a_bad_value_gets_a_notice_and_the_rest_is_kept(name, text):
     settings, (notice,) = links.read_query({name: text, "y": "kept"})
     assert settings == Settings(y="kept") and name in notice and len(notice) < 250
@@ -71,5 +71,5 @@ def test_a_bad_value_gets_a_notice_and_the_rest_is_kept(name, text):
 )
 def test_too_much_work_is_cut_with_a_notice(changes, most):
     settings = Settings(steps=100_000, **changes)
-    fitted, (notice,) = library().study(settings).fitted(settings)
+    fitted, (notice,) = library().prepare(settings).fitted(settings)
     assert fitted == replace(settings, steps=most) and f"{most:,}" in notice

@@ -4,8 +4,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from gdviz.data.examples import EXAMPLES
-from gdviz.ui.library import library
-from gdviz.ui.links import settings_of, split_query
+from gdviz.workspace.library import library
+from gdviz.workspace.links import settings_of, split_query
 
 TABS = ["Coefficients", "This step, by hand", "3-D surface", "Code and downloads"]
 EXTREMES = [
@@ -65,7 +65,7 @@ def test_each_example_and_preset(data):
 def test_the_advertising_presets_are_as_described():
     def share_of_the_way(preset, **changes):
         settings = settings_of(f"data=advertising&{EXAMPLES['advertising'].presets[preset]}")
-        run = library().study(settings).run(settings.changed(**changes))
+        run = library().prepare(settings).run(settings.changed(**changes))
         start, end = abs(run.scaled_theta[[0, -1], 1] - run.scaled_optimum[1])
         return 1 - end / start
 

@@ -5,14 +5,14 @@ import pytest
 
 from gdviz.core.optimizers import OPTIMIZERS
 from gdviz.data.examples import EXAMPLES
-from gdviz.ui.library import library
-from gdviz.ui.links import settings_of
-from gdviz.ui.remedies import remedies
-from gdviz.ui.verdict import explain
+from gdviz.workspace.library import library
+from gdviz.workspace.links import settings_of
+from gdviz.workspace.remedies import remedies
+from gdviz.workspace.verdicts import explain
 
 
 def run_of(settings):
-    return library().study(settings).run(settings)
+    return library().prepare(settings).run(settings)
 
 
 @pytest.mark.parametrize(
@@ -38,9 +38,9 @@ def run_of(settings):
 )
 def test_the_remedy_converges(query, verdict, words, remedy):
     settings = settings_of(query)
-    study, run = library().study(settings), run_of(settings)
-    offer = remedies(study, settings, run)[0]
-    assert run.verdict == verdict and words in explain(run, study.labels)
+    prepared, run = library().prepare(settings), run_of(settings)
+    offer = remedies(prepared, settings, run)[0]
+    assert run.verdict == verdict and words in explain(run, prepared.labels)
     assert offer.label.startswith(remedy)
     after = run_of(settings.changed(**offer.changes))
     assert after.verdict == "converged"
@@ -49,9 +49,9 @@ def test_the_remedy_converges(query, verdict, words, remedy):
 
 def test_a_fixed_order_is_named_as_a_bias_and_shuffling_removes_it():
     settings = settings_of("data=outlier&variant=mini-batch&sampling=in-order")
-    study, before = library().study(settings), run_of(settings)
-    assert "same order" in explain(before, study.labels) and before.theta[-1, 1] < 0
-    after = run_of(settings.changed(**remedies(study, settings, before)[0].changes))
+    prepared, before = library().prepare(settings), run_of(settings)
+    assert "same order" in explain(before, prepared.labels) and before.theta[-1, 1] < 0
+    after = run_of(settings.changed(**remedies(prepared, settings, before)[0].changes))
     assert after.theta[-1] == pytest.approx(after.optimum, rel=0.1)
 
 
@@ -59,7 +59,7 @@ def test_a_larger_batch_lowers_the_noise_floor():
     settings = settings_of("variant=stochastic&lr=0.1&steps=1000")
     before = run_of(settings)
     after = run_of(
-        settings.changed(**remedies(library().study(settings), settings, before)[1].changes)
+        settings.changed(**remedies(library().prepare(settings), settings, before)[1].changes)
     )
     excess = [run.cost[500:].mean() - run.problem.minimum for run in (before, after)]
     assert after.plan.variant == "mini-batch" and excess[1] < excess[0] / 4
@@ -80,9 +80,9 @@ def test_any_run_that_has_not_converged_is_offered_something_that_helps():
         }
         query = "&".join(f"{name}={random.choice(values)}" for name, values in choices.items())
         settings = settings_of(query)
-        study, before = library().study(settings), run_of(settings)
-        offers = remedies(study, settings, before)
-        assert explain(before, study.labels).endswith(".")
+        prepared, before = library().prepare(settings), run_of(settings)
+        offers = remedies(prepared, settings, before)
+        assert explain(before, prepared.labels).endswith(".")
         assert bool(offers) == (before.verdict != "converged"), query
         for offer in offers:
             after = run_of(settings.changed(**offer.changes))

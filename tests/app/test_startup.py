@@ -11,7 +11,7 @@ from streamlit import net_util
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from benchmarks.learner import visiting
-from gdviz.ui.startup import prepare
+from gdviz.ui.server.startup import prepare
 from tests import harness
 
 

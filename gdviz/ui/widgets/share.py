@@ -1,33 +1,16 @@
 """A link and a QR code that restore the page and every setting."""
 
-from dataclasses import replace
 from urllib.parse import urlsplit
 
 import segno
 import streamlit as st
 
-from gdviz.ui.assets import app_path
-from gdviz.ui.links import full_query
-from gdviz.ui.settings import Settings
-from gdviz.ui.sources import PRIVATE
-from gdviz.ui.study import Study
+from gdviz.ui.server.assets import app_path
+from gdviz.workspace.links import full_query
+from gdviz.workspace.settings import Settings
+from gdviz.workspace.sources import PRIVATE
 
 LONGEST_QR = 2000  # Characters. A code cannot hold many more.
-
-
-def pin(study: Study, settings: Settings) -> Settings:
-    """The settings with each automatic value replaced by what it came to."""
-    plan, decays = study.plan(settings), settings.schedule != "constant"
-    return replace(
-        settings,
-        x=study.dataset.x_names,
-        y=study.dataset.y_name,
-        lr=plan.learning_rate,
-        steps=plan.steps,
-        batch=plan.batching.size if plan.variant == "mini-batch" else settings.batch,
-        start=plan.start,
-        half_life=plan.half_life if decays else settings.half_life,
-    )
 
 
 def offer_link(page: str, settings: Settings) -> None:

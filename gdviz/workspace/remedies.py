@@ -8,8 +8,8 @@ from gdviz.core.defaults import round_up
 from gdviz.core.run import Run
 from gdviz.core.runner import products_per_step
 from gdviz.figures.labels import number
-from gdviz.ui.settings import MOST_STEPS, Settings
-from gdviz.ui.study import RUNS_OF_WORK, Study, study_of
+from gdviz.workspace.prepared import RUNS_OF_WORK, PreparedData, prepare
+from gdviz.workspace.settings import MOST_STEPS, Settings
 
 Changes = dict[str, Any]
 AUTOMATIC: Changes = {"lr": None, "steps": None}
@@ -22,17 +22,17 @@ class Remedy:
     changes: Changes
 
 
-def remedies(study: Study, settings: Settings, run: Run) -> list[Remedy]:
+def remedies(prepared: PreparedData, settings: Settings, run: Run) -> list[Remedy]:
     if run.verdict == "converged":
         return []
     groups = [_decays(run), _larger_batches(run)] if run.verdict == "noise-floor" else [_cures(run)]
-    found = (_first_that_works(study, settings, run, ideas) for ideas in groups)
+    found = (_first_that_works(prepared, settings, run, ideas) for ideas in groups)
     return [remedy for remedy in found if remedy]
 
 
-def is_quick_to_try(study: Study, run: Run) -> bool:
-    width = products_per_step(study.problem, run.plan)
-    return width * run.plan.steps <= 2e6 and study.problem.columns.size <= 1e6
+def is_quick_to_try(prepared: PreparedData, run: Run) -> bool:
+    width = products_per_step(prepared.problem, run.plan)
+    return width * run.plan.steps <= 2e6 and prepared.problem.columns.size <= 1e6
 
 
 def _has_worked(before: Run, after: Run) -> bool:
@@ -46,7 +46,7 @@ def _has_worked(before: Run, after: Run) -> bool:
 
 
 def _first_that_works(
-    study: Study, settings: Settings, run: Run, ideas: Iterator[Changes]
+    prepared: PreparedData, settings: Settings, run: Run, ideas: Iterator[Changes]
 ) -> Remedy | None:
     work, tried = 0.0, [settings]
     for changes in ideas:
@@ -54,13 +54,13 @@ def _first_that_works(
         if trial in tried:
             continue
         tried.append(trial)
-        trial_study = study_of(study.source, trial)
-        after = Run(trial_study.problem, trial_study.plan(trial))
+        trial_prepared = prepare(prepared.source, trial)
+        after = Run(trial_prepared.problem, trial_prepared.plan(trial))
         if _has_worked(run, after):
             if changes.get("steps"):  # It may have been cut to what is allowed.
                 changes = changes | {"steps": after.plan.steps}
             return Remedy(_describe(run, after), changes)
-        work += after.steps / trial_study.most_steps(after.plan)
+        work += after.steps / trial_prepared.most_steps(after.plan)
         if work >= RUNS_OF_WORK - 1:
             break
     return None

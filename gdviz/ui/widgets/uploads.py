@@ -12,10 +12,10 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from gdviz.data.limits import MOST_BYTES
 from gdviz.data.reading import read_table
 from gdviz.data.table import Table
-from gdviz.ui.settings import Settings
-from gdviz.ui.sources import UPLOADS, Source, Upload
-from gdviz.ui.study import study_of
 from gdviz.ui.visitor import Visitor
+from gdviz.workspace.prepared import prepare
+from gdviz.workspace.settings import Settings
+from gdviz.workspace.sources import UPLOADS, Source, Upload
 
 
 def uploader(me: Visitor, label: str) -> None:
@@ -67,7 +67,7 @@ def use(me: Visitor, slot: str, upload: Upload, table: Table, settings: Settings
     """Make this table the visitor's data, or raise a ValueError and change nothing."""
     token, settings = secrets.token_hex(), replace(settings, data=slot)
     source = Source(token, upload.title, table, settings.x, settings.y)
-    study_of(source, settings)
+    prepare(source, settings)
     _hold(me, slot, replace(upload, table=table, source=source), token)
     me.adopt(settings)
     me.take += 1

@@ -9,18 +9,18 @@ from gdviz.figures.arrows import arrows_panel
 from gdviz.figures.labels import SUBSCRIPTS, number
 from gdviz.figures.landscape import View
 from gdviz.figures.style import VARIANT_COLORS
-from gdviz.ui import arithmetic
-from gdviz.ui.controls import showing
-from gdviz.ui.player import show_figure
-from gdviz.ui.study import Study
-from gdviz.ui.text import table
 from gdviz.ui.visitor import Visitor
+from gdviz.ui.widgets.controls import showing
+from gdviz.ui.widgets.player import show_figure
+from gdviz.ui.widgets.text import table
+from gdviz.workspace import arithmetic
+from gdviz.workspace.prepared import PreparedData
 
 MOST_ROWS = 5
 
 
 def show_step(me: Visitor, run: Run) -> None:
-    study, axes = me.study, me.settings.axes
+    prepared, axes = me.prepared, me.settings.axes
     if run.steps == 0:
         st.write("This run has no step to show: it stopped before its first.")
         return
@@ -42,15 +42,15 @@ def show_step(me: Visitor, run: Run) -> None:
         )
         show_figure(
             "arrows",
-            arrows_panel(step, study.labels, view, VARIANT_COLORS[run.plan.variant]),
-            study.key,
+            arrows_panel(step, prepared.labels, view, VARIANT_COLORS[run.plan.variant]),
+            prepared.key,
         )
 
     with working, st.container(key="working"):
         scaled = run.problem.scale != "none"
         st.markdown("**1. Predict, and take the residuals**")
         _show(arithmetic.prediction_lines(step))
-        _show_rows(study, run, step, [j for j in parameters if j])
+        _show_rows(prepared, run, step, [j for j in parameters if j])
         st.markdown("**2. Average them into the gradient**")
         _show(arithmetic.gradient_lines(run, step, parameters))
         st.markdown("**3. Step against it**")
@@ -67,7 +67,7 @@ def _show(lines: list[str]) -> None:
     st.latex(arithmetic.aligned(lines), width="content")
 
 
-def _show_rows(study: Study, run: Run, step: WorkedStep, features: list[int]) -> None:
+def _show_rows(prepared: PreparedData, run: Run, step: WorkedStep, features: list[int]) -> None:
     rows, residuals = step.rows[:MOST_ROWS], step.residuals[:MOST_ROWS]
 
     def show(title: str, names: list[str], x: Floats, y: Floats, errors: Floats) -> None:
@@ -87,7 +87,7 @@ def _show_rows(study: Study, run: Run, step: WorkedStep, features: list[int]) ->
         residuals,
     )
     if scaled:
-        data, chosen = study.dataset, [j - 1 for j in features]
+        data, chosen = prepared.dataset, [j - 1 for j in features]
         names = [*(data.x_names[j] for j in chosen), data.y_name]
         show(
             "Row, as given",

@@ -1,11 +1,11 @@
-"""The kinds of value that a setting can take: how each is checked, read and written."""
+"""The types of value that a setting can take: how each is checked, read and written."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 
-class Kind(Protocol):
+class ValueType(Protocol):
     @property
     def wanted(self) -> str: ...
     def allows(self, value: Any) -> bool: ...
@@ -79,7 +79,7 @@ class Flag:
 class Several:
     """Values separated by commas. A comma inside a value is written %2C."""
 
-    each: Kind
+    each: ValueType
     most: int
 
     @property

@@ -10,10 +10,10 @@ from gdviz.data.examples import EXAMPLES
 from gdviz.data.limits import TableError
 from gdviz.data.reading import read_table
 from gdviz.lessons.lesson import BUILT_IN, Lesson, LessonError, read_lesson
-from gdviz.ui.links import read_query, split_query
-from gdviz.ui.settings import DEFAULTS, KINDS, Settings
-from gdviz.ui.sources import Source, example_source
-from gdviz.ui.study import Study, study_of
+from gdviz.workspace.links import read_query, split_query
+from gdviz.workspace.prepared import PreparedData, prepare
+from gdviz.workspace.settings import DEFAULTS, VALUE_TYPES, Settings
+from gdviz.workspace.sources import Source, example_source
 
 DATA_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xls"}
 CHALLENGE_CONTROLS = ("steps", "batch", "scale", "optimizer", "beta", "schedule", "half_life")
@@ -34,8 +34,8 @@ class Library:
             raise TableError(f"There is no data called “{settings.data}” here.")
         return self.files[settings.data]
 
-    def study(self, settings: Settings) -> Study:
-        return study_of(self.source(settings), settings)
+    def prepare(self, settings: Settings) -> PreparedData:
+        return prepare(self.source(settings), settings)
 
     def add(self, path: Path) -> None:
         if path.suffix.lower() == ".toml":
@@ -46,7 +46,7 @@ class Library:
             table = read_table(path)
             x, y = table.propose()
             source = Source(object(), path.name, table, (x,), y, "From your instructor.")
-            study_of(source, DEFAULTS)
+            prepare(source, DEFAULTS)
             self.files[path.name] = source
 
     def _check(self, lesson: Lesson) -> None:
@@ -59,8 +59,10 @@ class Library:
                 )
         for query in map(split_query, texts):
             settings, notices = read_query(query)
-            notices += [f"There is no setting “{name}”." for name in query.keys() - {*KINDS, "v"}]
-            if notices := notices or self.study(settings).fitted(settings)[1]:
+            notices += [
+                f"There is no setting “{name}”." for name in query.keys() - {*VALUE_TYPES, "v"}
+            ]
+            if notices := notices or self.prepare(settings).fitted(settings)[1]:
                 raise LessonError(notices[0])
 
 

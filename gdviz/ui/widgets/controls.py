@@ -7,8 +7,8 @@ import streamlit as st
 
 from gdviz.core.optimizers import OPTIMIZERS
 from gdviz.core.plan import Plan
-from gdviz.ui.kinds import Number
-from gdviz.ui.settings import KINDS, Settings
+from gdviz.workspace.settings import VALUE_TYPES, Settings
+from gdviz.workspace.value_types import Number
 
 # The label, the help, and what each choice is called.
 WORDS: dict[str, tuple[str, str | None, Mapping[str, str]]] = {
@@ -106,7 +106,7 @@ class Controls:
 
     def show(self, *names: str) -> None:
         for name in names:
-            (self._number if isinstance(KINDS[name], Number) else self._choice)(name)
+            (self._number if isinstance(VALUE_TYPES[name], Number) else self._choice)(name)
 
     def _bound(self, name: str, **more: Any) -> dict[str, Any]:
         def report(value: Any) -> None:
@@ -132,7 +132,7 @@ class Controls:
             st.selectbox(filter_mode=None, **shown)
 
     def _number(self, name: str) -> None:
-        kind = cast(Number, KINDS[name])
+        kind = cast(Number, VALUE_TYPES[name])
         convert = int if kind.whole else float
         shown = self._bound(
             name,
@@ -152,7 +152,7 @@ class Controls:
         help_text: str | None = None,
     ) -> None:
         """A list of numbers, typed with commas between them."""
-        kind = KINDS[name]
+        kind = VALUE_TYPES[name]
 
         def report(text: str) -> None:
             try:

@@ -4,13 +4,13 @@ import streamlit as st
 
 from gdviz.data.examples import EXAMPLES
 from gdviz.data.limits import MOST_FEATURES
-from gdviz.ui.controls import Controls, showing
-from gdviz.ui.library import library
-from gdviz.ui.links import settings_of
-from gdviz.ui.player import fingerprint
-from gdviz.ui.sources import PRIVATE
-from gdviz.ui.text import literal
 from gdviz.ui.visitor import Visitor
+from gdviz.ui.widgets.controls import Controls, showing
+from gdviz.ui.widgets.player import fingerprint
+from gdviz.ui.widgets.text import literal
+from gdviz.workspace.library import library
+from gdviz.workspace.links import settings_of
+from gdviz.workspace.sources import PRIVATE
 
 
 def choose_data(me: Visitor, controls: Controls) -> None:
@@ -25,7 +25,7 @@ def choose_data(me: Visitor, controls: Controls) -> None:
 
     shown = showing(f"data {fingerprint(titles)}", me.settings.data, switch)
     st.selectbox("Data", list(titles), format_func=titles.__getitem__, filter_mode=None, **shown)
-    if teaches := me.study.source.teaches:
+    if teaches := me.prepared.source.teaches:
         st.caption(teaches)
     if me.settings.data == "generated":
         for pair in [("slope", "intercept"), ("noise", "rows")]:
@@ -40,7 +40,7 @@ def offer_presets(me: Visitor) -> None:
         me.take += 1
         me.going_to = me.settings.variant
 
-    if presets := me.study.source.presets:
+    if presets := me.prepared.source.presets:
         with st.container(horizontal=True):
             for label, query in presets.items():
                 st.button(
@@ -53,14 +53,14 @@ def offer_presets(me: Visitor) -> None:
 
 def choose_columns(me: Visitor) -> None:
     """x and y. Picking one as the other swaps them."""
-    table, dataset = me.study.source.table, me.study.dataset
+    table, dataset = me.prepared.source.table, me.prepared.dataset
     (x, *more), y = dataset.x_names, dataset.y_name
 
     def choose(new_x: str, new_y: str) -> None:
         me.change(x=(new_x, *(name for name in more if name not in (new_x, new_y))), y=new_y)
 
     left, right = st.columns(2) if max(len(x), len(y)) < 9 else [st.container()] * 2
-    key = fingerprint(me.study.source.key)
+    key = fingerprint(me.prepared.source.key)
     left.selectbox(
         "x",
         table.names_of("number", "date"),
@@ -82,7 +82,7 @@ def choose_columns(me: Visitor) -> None:
 
 
 def count_rows(me: Visitor) -> None:
-    dataset = me.study.dataset
+    dataset = me.prepared.dataset
     left_out = sum(map(len, dataset.left_out.values()))
     label = f"{len(dataset.y):,} rows used" + f", {left_out:,} left out" * bool(left_out)
     st.page_link(me.pages["data"], label=literal(label), icon=":material/table:")

@@ -15,24 +15,26 @@ from gdviz.figures.landscape import View
 from gdviz.figures.style import Json
 from gdviz.figures.surface import surface_panel
 from gdviz.figures.timeline import entries_for
-from gdviz.ui.by_hand import show_step
-from gdviz.ui.player import show_figure
-from gdviz.ui.study import Study
-from gdviz.ui.text import table
+from gdviz.ui.tabs.by_hand import show_step
 from gdviz.ui.visitor import Visitor
+from gdviz.ui.widgets.player import show_figure
+from gdviz.ui.widgets.text import table
+from gdviz.workspace.prepared import PreparedData
 
 BY_HAND = "This step, by hand"
 
 
 def show_details(me: Visitor, run: Run, scene: Json) -> None:
-    study, axes = me.study, me.settings.axes
+    prepared, axes = me.prepared, me.settings.axes
 
     def surface() -> None:
         view = View.around(run.problem, axes, run.scaled_theta[0])
-        show_figure("surface", surface_panel(entries_for([run])[0], study.labels, view), study.key)
+        show_figure(
+            "surface", surface_panel(entries_for([run])[0], prepared.labels, view), prepared.key
+        )
 
     tabs: dict[str, Callable[[], None]] = {
-        "Coefficients": lambda: show_coefficients(study, run),
+        "Coefficients": lambda: show_coefficients(prepared, run),
         BY_HAND: lambda: show_step(me, run),
         "3-D surface": surface,
         "Code and downloads": lambda: _show_exports(me, run, scene),
@@ -45,8 +47,8 @@ def show_details(me: Visitor, run: Run, scene: Json) -> None:
                 show()
 
 
-def show_coefficients(study: Study, run: Run) -> None:
-    labels, problem = study.labels, run.problem
+def show_coefficients(prepared: PreparedData, run: Run) -> None:
+    labels, problem = prepared.labels, run.problem
     rows = [
         [labels.parameter(j, stated=True), number(here * factor, 6), number(best * factor, 6)]
         for j, (here, best, factor) in enumerate(
@@ -55,7 +57,7 @@ def show_coefficients(study: Study, run: Run) -> None:
     ]
     costs = [float(run.cost[-1]), problem.minimum]
     errors = [cost / COSTS[problem.convention] for cost in costs]
-    variance = float(study.dataset.y.var())
+    variance = float(prepared.dataset.y.var())
     rows += [
         ["cost", *(number(cost, 6) for cost in costs)],
         ["RMSE", *(number(math.sqrt(error), 6) for error in errors)],
@@ -73,15 +75,18 @@ def show_coefficients(study: Study, run: Run) -> None:
 
 
 def _show_exports(me: Visitor, run: Run, scene: Json) -> None:
-    script, variant = numpy_script(run, me.study.dataset.x, me.study.dataset.y), run.plan.variant
+    script, variant = (
+        numpy_script(run, me.prepared.dataset.x, me.prepared.dataset.y),
+        run.plan.variant,
+    )
     animation = Animation(scene, f"{variant.capitalize()} gradient descent")
 
     # These are made on a click. They look up the run and the data so as not to keep them alive.
     def steps() -> bytes:
-        return steps_csv(me.study.run(me.settings), me.study.labels.x_names)
+        return steps_csv(me.prepared.run(me.settings), me.prepared.labels.x_names)
 
     def data() -> bytes:
-        return data_csv(me.study.dataset.x, me.study.dataset.y)
+        return data_csv(me.prepared.dataset.x, me.prepared.dataset.y)
 
     files: list[tuple[str, str, Callable[[], str | bytes]]] = [
         ("Every step (CSV)", f"gdviz-{variant}.csv", steps),

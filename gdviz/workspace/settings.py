@@ -12,7 +12,7 @@ from gdviz.core.scaling import SCALES
 from gdviz.core.schedules import SCHEDULES
 from gdviz.data.limits import MOST_FEATURES, MOST_ROWS
 from gdviz.figures.timeline import CLOCKS
-from gdviz.ui.kinds import Flag, Kind, Number, Several, Text
+from gdviz.workspace.value_types import Flag, Number, Several, Text, ValueType
 
 MOST_STEPS = 100_000
 MOST_RACERS = 6
@@ -20,8 +20,8 @@ RACES = ("variants", "optimizers", "rates", "batches")
 T = TypeVar("T")
 
 
-def setting(default: T, kind: Kind) -> T:
-    return field(default=default, metadata={"kind": kind})
+def setting(default: T, value_type: ValueType) -> T:
+    return field(default=default, metadata={"value_type": value_type})
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,9 @@ class Settings:
     lesson: str = setting("", Text())
 
     def __post_init__(self) -> None:
-        for name, kind in KINDS.items():
-            if not kind.allows(getattr(self, name)):
-                raise InputError(f"“{name}” must be {kind.wanted}.")
+        for name, value_type in VALUE_TYPES.items():
+            if not value_type.allows(getattr(self, name)):
+                raise InputError(f"“{name}” must be {value_type.wanted}.")
 
     @property
     def beta_name(self) -> str | None:
@@ -113,7 +113,9 @@ class Settings:
         return replace(self, **{name: getattr(DEFAULTS, name) for name in stale} | changes)
 
 
-KINDS: dict[str, Kind] = {each.name: each.metadata["kind"] for each in fields(Settings)}
+VALUE_TYPES: dict[str, ValueType] = {
+    each.name: each.metadata["value_type"] for each in fields(Settings)
+}
 DEFAULTS = Settings()
 DATA_SETTINGS = ("data", "x", "y", "rows", "slope", "intercept", "noise")
 OUTDATES = {

@@ -16,7 +16,7 @@ class _Held(Generic[T]):
     used: float
 
 
-class Store(Generic[T]):
+class Cache(Generic[T]):
     """When full, it drops what is large and long unused: one big file cannot push out a class."""
 
     def __init__(self, megabytes: float, size_of: Callable[[T], int], hours: float = 2) -> None:

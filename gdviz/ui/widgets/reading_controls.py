@@ -7,11 +7,11 @@ import streamlit as st
 
 from gdviz.data.separators import SEPARATORS
 from gdviz.data.text import ENCODINGS
-from gdviz.ui.controls import showing
-from gdviz.ui.sources import Upload
-from gdviz.ui.text import literal
-from gdviz.ui.uploads import receive
 from gdviz.ui.visitor import Visitor
+from gdviz.ui.widgets.controls import showing
+from gdviz.ui.widgets.text import literal
+from gdviz.ui.widgets.uploads import receive
+from gdviz.workspace.sources import Upload
 
 CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "separator": ("Separator", {mark: name.capitalize() for mark, name in SEPARATORS.items()}),

@@ -8,7 +8,7 @@ from streamlit import net_util
 from streamlit.runtime import memory_session_storage as storage
 
 from gdviz.data.limits import MOST_BYTES
-from gdviz.ui.library import library
+from gdviz.workspace.library import library
 
 OPEN_FILES = 10_000
 

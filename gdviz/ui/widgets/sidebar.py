@@ -6,13 +6,13 @@ import streamlit as st
 
 from gdviz.core.plan import Plan
 from gdviz.figures.landscape import shown_pair
-from gdviz.ui import data_controls
-from gdviz.ui.controls import Controls, showing
-from gdviz.ui.links import short_query
-from gdviz.ui.player import fingerprint
-from gdviz.ui.sources import PRIVATE
-from gdviz.ui.uploads import uploader
 from gdviz.ui.visitor import Visitor
+from gdviz.ui.widgets import data_controls
+from gdviz.ui.widgets.controls import Controls, showing
+from gdviz.ui.widgets.player import fingerprint
+from gdviz.ui.widgets.uploads import uploader
+from gdviz.workspace.links import short_query
+from gdviz.workspace.sources import PRIVATE
 
 
 def show_sidebar(me: Visitor, plan: Plan, main: Callable[[Controls], None], noisy: bool) -> None:
@@ -24,7 +24,7 @@ def show_sidebar(me: Visitor, plan: Plan, main: Callable[[Controls], None], nois
         data_controls.choose_data(me, controls)
         if me.page != "compare":
             data_controls.offer_presets(me)
-        if me.settings.data in PRIVATE or len(me.study.source.table.names) > 2:
+        if me.settings.data in PRIVATE or len(me.prepared.source.table.names) > 2:
             data_controls.choose_columns(me)
             data_controls.count_rows(me)
         uploader(me, "Or upload your own (CSV, text or .xlsx)")
@@ -56,12 +56,12 @@ def _folded_changes(me: Visitor, noisy: bool) -> list[str]:
 
 
 def _more_settings(me: Visitor, controls: Controls, noisy: bool) -> None:
-    study, settings = me.study, me.settings
+    prepared, settings = me.prepared, me.settings
     units = "the data's own" if settings.scale == "none" else "standardized"
     controls.numbers(
         "start",
         "Start",
-        ", ".join("0" * (study.problem.features + 1)),
+        ", ".join("0" * (prepared.problem.features + 1)),
         me.notices.append,
         f"The intercept, then each slope, in {units} units. You can also click the landscape.",
     )
@@ -72,9 +72,9 @@ def _more_settings(me: Visitor, controls: Controls, noisy: bool) -> None:
 
 def _choose_axes(me: Visitor) -> None:
     """With several features, which two parameters the landscape shows."""
-    study = me.study
-    axes = shown_pair(study.problem, me.settings.axes)
-    if study.problem.features == 1:
+    prepared = me.prepared
+    axes = shown_pair(prepared.problem, me.settings.axes)
+    if prepared.problem.features == 1:
         return
 
     def choose(side: int) -> Callable[[int], None]:
@@ -84,7 +84,7 @@ def _choose_axes(me: Visitor) -> None:
 
         return report
 
-    names = ["intercept", *study.labels.x_names]
+    names = ["intercept", *prepared.labels.x_names]
     for side in (0, 1):
         shown = showing(f"axis {side} {fingerprint(names)}", axes[side], choose(side))
         st.selectbox(

@@ -7,8 +7,8 @@ from typing import Any
 
 from gdviz.data.examples import EXAMPLES
 from gdviz.data.table import Table
-from gdviz.ui.settings import Settings
-from gdviz.ui.store import Store
+from gdviz.workspace.cache import Cache
+from gdviz.workspace.settings import Settings
 
 PRIVATE = ("upload", "edited")  # Values of the `data` setting that a link cannot carry.
 
@@ -46,8 +46,8 @@ class Upload:
         return 10_000 + len(self.raw) + (self.table.nbytes if self.table else 0)
 
 
-UPLOADS: Store[Upload] = Store(int(os.environ.get("GDVIZ_UPLOAD_MB", 400)), lambda u: u.nbytes)
-_examples: Store[Source] = Store(16, lambda source: 10_000 + source.table.nbytes)
+UPLOADS: Cache[Upload] = Cache(int(os.environ.get("GDVIZ_UPLOAD_MB", 400)), lambda u: u.nbytes)
+_examples: Cache[Source] = Cache(16, lambda source: 10_000 + source.table.nbytes)
 
 
 def example_source(settings: Settings) -> Source:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode
 
-from gdviz.ui.settings import DEFAULTS, KINDS, Settings
+from gdviz.workspace.settings import DEFAULTS, VALUE_TYPES, Settings
 
 FORMAT = "1"
 
@@ -14,17 +14,19 @@ def read_query(query: Mapping[str, str], base: Settings = DEFAULTS) -> tuple[Set
     values, notices = {}, []
     if query.get("v", FORMAT) != FORMAT:
         notices.append("This link comes from another version of gdviz, so some of it may be lost.")
-    for name in (name for name in KINDS if name in query):
-        kind, text = KINDS[name], query[name]
+    for name in (name for name in VALUE_TYPES if name in query):
+        value_type, text = VALUE_TYPES[name], query[name]
         try:
-            value = kind.read(text)
+            value = value_type.read(text)
         except ValueError:
             value = text
-        if kind.allows(value):
+        if value_type.allows(value):
             values[name] = value
         else:
             shown = text if len(text) <= 30 else text[:30] + "…"
-            notices.append(f"The setting {name}={shown} was passed over: it must be {kind.wanted}.")
+            notices.append(
+                f"The setting {name}={shown} was passed over: it must be {value_type.wanted}."
+            )
     return replace(base, **values), notices
 
 
@@ -41,13 +43,15 @@ def settings_of(query: str, base: Settings = DEFAULTS) -> Settings:
 def short_query(settings: Settings) -> dict[str, str]:
     """What differs from the defaults, for the address bar."""
     return {
-        name: kind.write(value)
-        for name, kind in KINDS.items()
+        name: value_type.write(value)
+        for name, value_type in VALUE_TYPES.items()
         if (value := getattr(settings, name)) != getattr(DEFAULTS, name)
     }
 
 
 def full_query(settings: Settings) -> str:
     """Every setting, so that a later change of defaults cannot alter the link."""
-    values = {name: kind.write(getattr(settings, name)) for name, kind in KINDS.items()}
+    values = {
+        name: value_type.write(getattr(settings, name)) for name, value_type in VALUE_TYPES.items()
+    }
     return urlencode({"v": FORMAT, **values}, safe=",")

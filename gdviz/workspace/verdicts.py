@@ -1,9 +1,6 @@
 """One plain sentence on what became of a run."""
 
-import html
-
 import numpy as np
-import streamlit as st
 
 from gdviz.core.distance import CLOSE_ENOUGH, coefficient_gaps
 from gdviz.core.optimizers import Adaptive
@@ -17,15 +14,6 @@ HEADLINES = {
     "noise-floor": "At the noise floor",
     "diverged": "Diverged",
 }
-
-
-def show_verdict(run: Run, labels: Labels) -> None:
-    show_banner(run.verdict, HEADLINES[run.verdict], explain(run, labels))
-
-
-def show_banner(tone: str, headline: str, sentence: str) -> None:
-    text = f"<b>{headline}:</b> {html.escape(sentence)}"
-    st.html(f'<p class="gd-verdict gd-{tone}" role="status">{text}</p>')
 
 
 def explain(run: Run, labels: Labels) -> str:

@@ -6,17 +6,20 @@ import pandas as pd
 import streamlit as st
 
 from gdviz.data.table import Table
-from gdviz.ui.sources import Upload
-from gdviz.ui.study import Study
-from gdviz.ui.uploads import use
 from gdviz.ui.visitor import Visitor
+from gdviz.ui.widgets.uploads import use
+from gdviz.workspace.prepared import PreparedData
+from gdviz.workspace.sources import Upload
 
 MOST_ROWS = 1000
 
 
-def _as_frame(study: Study) -> pd.DataFrame:
+def _as_frame(prepared: PreparedData) -> pd.DataFrame:
     """The chosen columns first, then the others that could be chosen."""
-    chosen, columns = [*study.dataset.x_names, study.dataset.y_name], study.source.table.columns
+    chosen, columns = (
+        [*prepared.dataset.x_names, prepared.dataset.y_name],
+        prepared.source.table.columns,
+    )
     frame = {}
     for name in [*chosen, *(name for name in columns if len(columns[name].values))]:
         values, dated = columns[name].values, columns[name].kind == "date"
@@ -25,16 +28,16 @@ def _as_frame(study: Study) -> pd.DataFrame:
 
 
 def show_editor(me: Visitor) -> None:
-    study, state = me.study, st.session_state
-    if len(study.source.table.lines) > MOST_ROWS:
+    prepared, state = me.prepared, st.session_state
+    if len(prepared.source.table.lines) > MOST_ROWS:
         st.write(f"Only data of up to {MOST_ROWS:,} rows can be edited here.")
         return
     # The editor records changes to the frame that it began with, so that frame must hold still.
     key = f"editor {state.setdefault('editors', 0)}"
-    if key not in state or state["edited_study"] != study.key:
-        state.update(editors=state["editors"] + 1, unedited=_as_frame(study))
+    if key not in state or state["edited_study"] != prepared.key:
+        state.update(editors=state["editors"] + 1, unedited=_as_frame(prepared))
         key = f"editor {state['editors']}"
-    state["edited_study"] = study.key
+    state["edited_study"] = prepared.key
 
     st.caption("Change a value, or add a row at the bottom: try one far from the others.")
     frame = st.data_editor(
@@ -46,11 +49,11 @@ def show_editor(me: Visitor) -> None:
         on_change=lambda: state.update(has_edit=True),
     )
     if state.pop("has_edit", False):
-        title = study.source.title.removesuffix(" (edited)") + " (edited)"
-        settings = replace(me.settings, x=study.dataset.x_names, y=study.dataset.y_name)
+        title = prepared.source.title.removesuffix(" (edited)") + " (edited)"
+        settings = replace(me.settings, x=prepared.dataset.x_names, y=prepared.dataset.y_name)
         try:
             use(me, "edited", Upload(title, b"", {}), Table.from_frame(frame), settings)
         except ValueError as error:
             me.notices.append(f"The last edit is not in use. {error}")
-        state["edited_study"] = me.study.key
+        state["edited_study"] = me.prepared.key
         st.rerun()

@@ -10,9 +10,9 @@ from gdviz.core.run import Run
 from gdviz.core.runner import MOST_PRODUCTS, products_per_step
 from gdviz.data.table import Dataset
 from gdviz.figures.labels import Labels
-from gdviz.ui.settings import MOST_STEPS, Settings
-from gdviz.ui.sources import Source
-from gdviz.ui.store import Store
+from gdviz.workspace.cache import Cache
+from gdviz.workspace.settings import MOST_STEPS, Settings
+from gdviz.workspace.sources import Source
 
 MOST_ROWS_TOUCHED = 2_000_000
 MOST_LOOPED_STEPS = 10_000  # For runs that take their steps one at a time.
@@ -20,7 +20,7 @@ RUNS_OF_WORK = 4  # A sweep or a spread of seeds may do as much as this many of 
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class PreparedData:
     """The chosen columns of a source, ready for descent."""
 
     key: Hashable
@@ -82,21 +82,21 @@ def _run_size(run: Run) -> int:
 
 
 # Without the source, so that this store never keeps an upload alive.
-_prepared: Store[tuple[Dataset, Problem]] = Store(
+_prepared: Cache[tuple[Dataset, Problem]] = Cache(
     160, lambda made: 20_000 + 2 * made[1].columns.nbytes
 )
-_runs: Store[Run] = Store(64, _run_size)
+_runs: Cache[Run] = Cache(64, _run_size)
 
 
-def study_of(source: Source, settings: Settings) -> Study:
+def prepare(source: Source, settings: Settings) -> PreparedData:
     """Raises a ValueError that names the cause if the columns cannot be fitted."""
     x, y = settings.x or source.x, settings.y or source.y
     key = (source.key, x, y, settings.scale, settings.cost)
 
-    def prepare() -> tuple[Dataset, Problem]:
+    def make() -> tuple[Dataset, Problem]:
         dataset = source.table.select(x, y)
         names = [f"“{name}”" for name in dataset.x_names]
         return dataset, Problem(dataset.x, dataset.y, settings.scale, settings.cost, names)
 
-    dataset, problem = _prepared.get_or_make(key, prepare)
-    return Study(key, source, dataset, problem, Labels.of(problem, dataset))
+    dataset, problem = _prepared.get_or_make(key, make)
+    return PreparedData(key, source, dataset, problem, Labels.of(problem, dataset))

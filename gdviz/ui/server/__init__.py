@@ -1,0 +1,1 @@
+"""What the server needs besides the pages."""

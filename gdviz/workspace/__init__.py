@@ -1,0 +1,1 @@
+"""Settings, links, data sources, caches, races, remedies and explanations. No Streamlit."""
