@@ -45,7 +45,7 @@ def make_plan(problem: Problem, request: Request) -> Plan:
         start=start,
         seed=request.seed,
         optimizer=request.optimizer,
-        schedule=request.schedule,
+        schedule=request.schedule or "constant",
         half_life=request.half_life or max(steps / HALF_LIVES, 1),
         tolerance=request.tolerance,
     )
@@ -78,7 +78,9 @@ class _Pace:
         # How many times the error must shrink by a factor of e. Without noise, go a little further.
         distance = max(1.0, float(gap(problem, problem.scaled_optimum)))
         self.shrinkings = math.log(distance / CLOSE_ENOUGH) + (0 if noise else 1.5)
-        self.mean_share = SCHEDULES[request.schedule].share(np.linspace(0, HALF_LIVES), 1).mean()
+        self.mean_share = (
+            SCHEDULES[request.schedule or "constant"].share(np.linspace(0, HALF_LIVES), 1).mean()
+        )
         self.shrinkings /= self.mean_share
 
     def steps(self) -> int:

@@ -68,7 +68,7 @@ def descend(
         start=None if start is None else tuple(as_numbers("start", start).ravel().tolist()),
         seed=seed,
         optimizer=optimizer,
-        schedule="constant" if schedule is None else schedule,
+        schedule=schedule,
         half_life=half_life,
         tolerance=tolerance,
     )

@@ -26,14 +26,15 @@ class Request:
     start: tuple[float, ...] | None = None
     seed: int = 0
     optimizer: Optimizer = field(default_factory=Plain)
-    schedule: str = "constant"
+    schedule: str | None = None
     half_life: float | None = None
     tolerance: float | None = None
 
     def __post_init__(self) -> None:
         check_choice("variant", self.variant, VARIANTS)
         check_choice("sampling", self.sampling, SAMPLINGS)
-        check_choice("schedule", self.schedule, SCHEDULES)
+        if self.schedule is not None:
+            check_choice("schedule", self.schedule, SCHEDULES)
         check_whole("seed", self.seed, 0)
         if self.steps is not None:
             check_whole("steps", self.steps, 0, MOST_STEPS)

@@ -72,7 +72,8 @@ def read_lesson(path: Path) -> Lesson:
     if (version := top.take("format", int)) != FORMAT:
         raise LessonError(f"It has format {version}, and this gdviz reads format {FORMAT}.")
 
-    shared = top.take("settings", str, "")
+    # In format 1 the rate is constant unless the file says otherwise.
+    shared = "schedule=constant&" + top.take("settings", str, "")
     challenge = top.take("challenge", dict, {})
     lesson = Lesson(
         title=top.take("title", str),

@@ -8,7 +8,7 @@ from gdviz.workspace.settings import Settings
 
 def pin(prepared: PreparedData, settings: Settings) -> Settings:
     """The settings with each automatic value replaced by what it came to."""
-    plan, decays = prepared.plan(settings), settings.schedule != "constant"
+    plan = prepared.plan(settings)
     return replace(
         settings,
         x=prepared.dataset.x_names,
@@ -17,5 +17,6 @@ def pin(prepared: PreparedData, settings: Settings) -> Settings:
         steps=plan.steps,
         batch=plan.batching.size if plan.variant == "mini-batch" else settings.batch,
         start=plan.start,
-        half_life=plan.half_life if decays else settings.half_life,
+        schedule=plan.schedule,
+        half_life=settings.half_life if plan.schedule == "constant" else plan.half_life,
     )

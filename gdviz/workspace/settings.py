@@ -50,7 +50,7 @@ class Settings:
     seed: int = setting(0, Number(0, 10**9, whole=True))
     optimizer: str = setting("plain", Text(OPTIMIZERS))
     beta: float = setting(0.9, Number(0, 0.999))
-    schedule: str = setting("constant", Text(SCHEDULES))
+    schedule: str = setting("auto", Text(("auto", *SCHEDULES)))
     half_life: float | None = setting(None, Number(1, 1e7, unset="auto"))
     tolerance: float | None = setting(None, Number(1e-15, 1e15, unset="none"))
     # The race. `rates` gives each racer its own.
@@ -90,7 +90,7 @@ class Settings:
             start=self.start or None,
             seed=self.seed,
             optimizer=replace(OPTIMIZERS[self.optimizer], **betas),
-            schedule=self.schedule,
+            schedule=None if self.schedule == "auto" else self.schedule,
             half_life=self.half_life,
             tolerance=self.tolerance,
         )

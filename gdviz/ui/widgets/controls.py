@@ -58,6 +58,7 @@ WORDS: dict[str, tuple[str, str | None, Mapping[str, str]]] = {
         "Rate schedule",
         None,
         {
+            "auto": "Automatic",
             "constant": "Constant",
             "inverse-time": "Inverse-time decay",
             "exponential": "Exponential decay",
