@@ -20,6 +20,6 @@ ENV PATH=/opt/gdviz/bin:/usr/local/bin:/usr/bin:/bin \
     PYTHONUNBUFFERED=1
 USER 10001:10001
 EXPOSE 8501
-# Set a URL prefix with STREAMLIT_SERVER_BASE_URL_PATH, so that the check follows it.
-HEALTHCHECK --interval=15s --timeout=5s --start-period=20s CMD ["python", "-c", "import os, urllib.request as web; web.urlopen('http://127.0.0.1:8501/' + (os.environ.get('STREAMLIT_SERVER_BASE_URL_PATH', '') + '/_stcore/health').lstrip('/'), timeout=4)"]
+# Set a URL prefix or a port with these variables, so that the check follows them.
+HEALTHCHECK --interval=15s --timeout=5s --start-period=20s CMD ["python", "-c", "import os, urllib.request as web; web.urlopen('http://127.0.0.1:' + os.environ.get('STREAMLIT_SERVER_PORT', '8501') + '/' + (os.environ.get('STREAMLIT_SERVER_BASE_URL_PATH', '') + '/_stcore/health').lstrip('/'), timeout=4)"]
 ENTRYPOINT ["gdviz", "--host", "0.0.0.0", "--no-browser"]

@@ -3,10 +3,12 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from gdviz.ui import shell
 from gdviz.ui.server import startup
 from gdviz.ui.server.assets import routes
+from gdviz.ui.server.cookies import BrowserCookie
 
 PAGES = Path(__file__).parent / "pages"
 TITLES = {
@@ -34,4 +36,4 @@ def main() -> None:
 
 
 startup.prepare()
-app = st.App(main, routes=routes())
+app = st.App(main, routes=routes(), middleware=[Middleware(BrowserCookie)])

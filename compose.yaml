@@ -1,15 +1,19 @@
-# GDVIZ_SECRET=$(openssl rand -hex 32) GDVIZ_COUNT=4 docker compose up --build
+# GDVIZ_COUNT=4 docker compose up --build
 services:
   gdviz:
     build: .
     deploy:
       replicas: ${GDVIZ_COUNT:-2}
     environment:
-      STREAMLIT_SERVER_COOKIE_SECRET: ${GDVIZ_SECRET:?set GDVIZ_SECRET to a long random text}
       STREAMLIT_SERVER_BASE_URL_PATH: ${GDVIZ_PREFIX:-}
       GDVIZ_CONTENT: /content
     volumes:
-      - ${GDVIZ_CONTENT:-./content}:/content:ro
+      - type: bind # In the short form, a bare name such as my-course would mean a volume.
+        source: ${GDVIZ_CONTENT:-./content}
+        target: /content
+        read_only: true
+        bind:
+          create_host_path: true
     networks: [inside]
     read_only: true
     cap_drop: [ALL]

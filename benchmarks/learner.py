@@ -10,22 +10,26 @@ import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from gdviz.ui.server import cookies
+
 PATIENCE = 60  # Seconds.
 
 
 @asynccontextmanager
-async def visiting(server, page, query="", session=None):
-    """With `session`, it reconnects as a browser does after losing the connection."""
+async def visiting(server, page, query="", session=None, cookie=None):
+    """With `session` it reconnects, as after a lost connection. With `cookie` it reloads."""
     health = await asyncio.to_thread(requests.get, f"{server.url}/_stcore/health", timeout=PATIENCE)
     token = health.cookies["_streamlit_xsrf"]
+    cookie = cookie or health.cookies[cookies.NAME]
     async with websockets.connect(
         f"ws://127.0.0.1:{server.port}/_stcore/stream",
         subprotocols=["streamlit", token, *filter(None, [session])],
+        additional_headers={"Cookie": f"{cookies.NAME}={cookie}"},
         max_size=None,
         open_timeout=PATIENCE,
         proxy=None,
     ) as socket:
-        learner = Learner(server, socket, token)
+        learner = Learner(server, socket, token, cookie)
         await learner.open(page, query)
         yield learner
 
@@ -33,15 +37,16 @@ async def visiting(server, page, query="", session=None):
 class Learner:
     """Each action returns the seconds until the server had finished, and the bytes it sent."""
 
-    def __init__(self, server, socket, token):
-        self.server, self.socket, self.token = server, socket, token
+    def __init__(self, server, socket, token, cookie):
+        self.server, self.socket, self.token, self.cookie = server, socket, token, cookie
         self.widgets = {}  # By key: the widget's id, and its fragment's.
         self.faults, self.alerts, self.scene = [], [], None
 
     async def open(self, page, query=None):
+        """By the navigation bar, or with a query as by Back or Forward."""
         self.page, self.query, self.tabs = page, query or "", []
         self.page_hash = ""
-        return await self._rerun()
+        return await self._rerun(by_history=query is not None)
 
     async def type(self, key, number):
         return await self._set(key, double_value=number)
@@ -53,7 +58,7 @@ class Learner:
 
     async def tell_player(self, **message):
         player, fragment = self.widgets["player"]
-        events = json.dumps([{"event": "message", "value": message}])
+        events = json.dumps([{"event": "message", "value": message | {"id": time.monotonic()}}])
         trigger = {"id": f"$$STREAMLIT_INTERNAL_KEY_{player}__events", "json_trigger_value": events}
         return await self._rerun([{"id": player, "json_value": "{}"}, trigger], fragment)
 
@@ -80,8 +85,9 @@ class Learner:
         widget, fragment = self.widgets[key]
         return await self._rerun([{"id": widget, **value}], fragment)
 
-    async def _rerun(self, widgets=(), fragment=""):
+    async def _rerun(self, widgets=(), fragment="", by_history=False):
         state = {
+            "is_history_navigation": by_history,
             "page_name": self.page,
             "page_script_hash": self.page_hash,
             "query_string": self.query,
@@ -118,5 +124,5 @@ class Learner:
         elif kind == "alert":
             self.alerts.append(element.body)
         elif kind == "bidi_component":
-            self.scene = element.bytes
+            self.scene = json.loads(element.bytes)["scene"].encode()
         return message, len(raw)

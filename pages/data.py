@@ -1,69 +1,71 @@
-"""The body of the data page."""
+"""Bringing one's own data, seeing how it was read, and editing it."""
 
 import streamlit as st
 
 from gdviz.data.table import Dataset, Table
 from gdviz.figures.fit import data_panel, drawn_rows
 from gdviz.figures.labels import number
-from gdviz.ui.shell import heading, show_notices
+from gdviz.ui.session import doing, session
 from gdviz.ui.tabs.editing import show_editor
-from gdviz.ui.visitor import Visitor, visitor
 from gdviz.ui.widgets import data_controls
-from gdviz.ui.widgets.controls import Controls
+from gdviz.ui.widgets.heading import heading
 from gdviz.ui.widgets.player import show_figure
 from gdviz.ui.widgets.reading_controls import show_reading
-from gdviz.ui.widgets.text import literal, table
-from gdviz.ui.widgets.uploads import forget, receive, uploader
+from gdviz.ui.widgets.text import literal, show_warnings, table
+from gdviz.ui.widgets.uploads import offer_paste, uploader
+from gdviz.workspace.actions.data import forget_data
+from gdviz.workspace.actions.navigation import open_page
+from gdviz.workspace.actions.uploads import discard_pending, reread, reread_pending
 from gdviz.workspace.library import library
-from gdviz.workspace.pinning import pin
+from gdviz.workspace.own_data import PendingUpload, Upload
 from gdviz.workspace.prepared import PreparedData
+from gdviz.workspace.state import State
 
 MOST_LINES_LISTED = 12
 MOST_PREVIEW_COLUMNS = 40
 
 
-def show_data(title: str, sentence: str) -> None:
-    me = visitor()
-    prepared = me.prepared
-    heading(me, title, lambda: pin(prepared, me.settings))
-    me.notices += library().broken
-    show_notices(me)
+def show_page(state: State) -> None:
+    prepared, work = state.prepared, state.work
+    heading(state, "Your data")
+    show_warnings(library().broken)
     choosing, looking = st.columns([2, 3], gap="medium")
     with choosing:
-        st.markdown(sentence)
-        uploader(me, "Upload a file (CSV, text or .xlsx)")
-        _offer_paste(me)
-        data_controls.choose_data(me, Controls(me.settings, prepared.plan(me.settings), me.change))
-        data_controls.choose_columns(me)
-        if st.button("Watch the descent on this data", type="primary"):
-            st.switch_page(me.pages[me.settings.variant])
+        st.markdown("A file stays in the server's memory, and only this browser can see it.")
+        uploader("Upload a file (CSV, text or .xlsx)")
+        offer_paste(state)
+        with st.container():
+            if work.pending:
+                show_pending(work.pending)
+        data_controls.choose_data(state)
+        data_controls.choose_columns(state)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            watch = doing(open_page, state.settings.variant)
+            st.button("Watch the descent on this data", type="primary", on_click=watch)
+            data_controls.offer_to_forget(state)
+            if work.own.keys() - {state.settings.data}:
+                forget = doing(forget_data, *work.own)
+                st.button(
+                    "Forget all my data", type="tertiary", icon=":material/delete:", on_click=forget
+                )
     with looking:
         with st.container():
-            pending = me.upload("pending")
-            if pending:
-                _show_pending(me)
-            elif me.settings.data == "upload" and (upload := me.upload("upload")):
-                show_reading(me, "upload", upload)
-            _show_left_out(prepared.dataset)
-        show_figure(
-            "scatter",
-            data_panel(
-                prepared.problem,
-                prepared.labels,
-                drawn_rows(prepared.problem),
-                _fit_title(prepared),
-            ),
-            prepared.key,
-        )
+            upload = work.own.get(state.settings.data)
+            if isinstance(upload, Upload) and not work.pending:
+                show_reading(upload.file, upload.source.table, reread)
+            show_left_out(prepared.dataset)
+        rows = drawn_rows(prepared.problem)
+        scatter = data_panel(prepared.problem, prepared.labels, rows, fit_title(prepared))
+        show_figure("scatter", scatter, prepared.key)
         preview, editor = st.tabs(["Preview", "Edit the rows"], key="data tab", on_change="rerun")
         with preview:
-            _show_preview(prepared.source.table)
+            show_preview(prepared.source.table)
         if editor.open:
             with editor:
-                show_editor(me)
+                show_editor(state)
 
 
-def _fit_title(prepared: PreparedData) -> str:
+def fit_title(prepared: PreparedData) -> str:
     if prepared.problem.features > 1:
         return "Least squares, predicted against actual"
     intercept, slope = prepared.problem.optimum * prepared.labels.factors
@@ -71,36 +73,26 @@ def _fit_title(prepared: PreparedData) -> str:
     return f"Least squares: intercept {number(intercept)}, {name} {number(slope)}"
 
 
-def _offer_paste(me: Visitor) -> None:
-    def take() -> None:
-        receive(me, "Pasted text", st.session_state["pasted"].encode(errors="replace"), {})
-
-    with st.expander("Or paste from a spreadsheet"), st.form("paste", border=False):
-        st.text_area("Cells, with or without a header", key="pasted")
-        st.form_submit_button("Use these cells", on_click=take)
-
-
-def _show_pending(me: Visitor) -> None:
-    if pending := me.upload("pending"):
-        with st.container(border=True):
-            if pending.asks and "ambiguous" in pending.problem:
-                st.markdown(f"**One question about {literal(pending.title)}**")
-            else:
-                st.error(literal(f"{pending.title} was not loaded. {pending.problem}"))
-            show_reading(me, "pending", pending)
-            if pending.table:
-                _show_preview(pending.table)
-            st.button("Discard this file", on_click=forget, args=(me, "pending"))
+def show_pending(pending: PendingUpload) -> None:
+    with st.container(border=True):
+        if pending.has_questions and "ambiguous" in pending.problem:
+            st.markdown(f"**One question about {literal(pending.file.title)}**")
+        else:
+            st.error(literal(f"{pending.file.title} was not loaded. {pending.problem}"))
+        show_reading(pending.file, pending.table, reread_pending)
+        if pending.table:
+            show_preview(pending.table)
+        st.button("Discard this file", on_click=doing(discard_pending))
 
 
-def _show_left_out(dataset: Dataset) -> None:
+def show_left_out(dataset: Dataset) -> None:
     if not dataset.left_out:
         return
     total = sum(map(len, dataset.left_out.values()))
     reasons = [
         f"- {literal(reason)}: {'line' if len(lines) == 1 else f'{len(lines):,} rows, on lines'} "
         + ", ".join(map(str, lines[:MOST_LINES_LISTED]))
-        + " …" * (len(lines) > MOST_LINES_LISTED)
+        + (" …" if len(lines) > MOST_LINES_LISTED else "")
         for reason, lines in dataset.left_out.items()
     ]
     st.markdown(
@@ -108,11 +100,11 @@ def _show_left_out(dataset: Dataset) -> None:
     )
 
 
-def _show_preview(source: Table) -> None:
+def show_preview(source: Table) -> None:
     names = source.names[:MOST_PREVIEW_COLUMNS]
     kinds = ["Read as", *(source.columns[name].kind for name in names)]
     rows = zip(map(str, source.lines), *(source.preview[name] for name in names), strict=False)
     table("The first rows", ["Line", *names], [kinds, *rows])
 
 
-show_data("Your data", "A file stays in the server's memory, and no other visitor can see it.")
+show_page(session().visitor.state())

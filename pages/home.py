@@ -5,8 +5,8 @@ import streamlit as st
 from gdviz.core.sampling import VARIANTS
 from gdviz.figures.scene import build_scene
 from gdviz.figures.timeline import entries_for
-from gdviz.ui.shell import heading, show_notices
-from gdviz.ui.visitor import visitor
+from gdviz.ui.session import session
+from gdviz.ui.widgets.heading import heading
 from gdviz.ui.widgets.player import show_player
 from gdviz.ui.widgets.text import table
 from gdviz.workspace.library import library
@@ -15,10 +15,8 @@ from gdviz.workspace.settings import Settings
 # Unscaled and from a poor start, so that the walk has a bend in it.
 WALK = Settings(scale="none", start=(2.0, -2.0), lr=0.1, steps=300, batch=10)
 
-me = visitor()
 with st.container(gap="xsmall"):
-    heading(me, "Walking downhill in the dark")
-    show_notices(me)
+    heading(session().visitor.state(), "Walking downhill in the dark")
     st.markdown(
         "You are on a hillside at night and want to reach the bottom. You cannot see it, but you "
         "can feel the slope underfoot, so you take a step downhill and feel again. That is "
@@ -32,7 +30,7 @@ with st.container(gap="xsmall"):
             ("lessons", "Take the lessons"),
             ("data", "Use your own data"),
         ]:
-            st.page_link(me.pages[page], label=label, icon=":material/arrow_forward:")
+            st.page_link(session().pages[page], label=label, icon=":material/arrow_forward:")
     prepared = library().prepare(WALK)
     runs = [prepared.run(replace(WALK, variant=variant)) for variant in VARIANTS]
     show_player("home player", build_scene(entries_for(runs), prepared.labels))

@@ -4,7 +4,7 @@ import re
 from gdviz.workspace.challenges import is_met
 from gdviz.workspace.library import library
 from gdviz.workspace.links import settings_of
-from gdviz.workspace.settings import VALUE_TYPES
+from gdviz.workspace.settings import DECLARATIONS
 from tests.harness import ROOT
 
 DOCS = ROOT / "docs"
@@ -26,4 +26,4 @@ def test_the_example_lesson(tmp_path, monkeypatch):
 
 def test_every_setting_of_a_link_is_documented():
     text = (DOCS / "using.md").read_text("utf-8")
-    assert [name for name in VALUE_TYPES if f"`{name}`" not in text] == []
+    assert [name for name in DECLARATIONS if f"`{name}`" not in text] == []

@@ -8,6 +8,7 @@ from gdviz.core.arrays import Floats
 from gdviz.core.optimizers import Adaptive
 from gdviz.core.run import Run
 from gdviz.core.schedules import SCHEDULES
+from gdviz.exports.tables import Periods
 
 DATA_FILE = "gdviz-data.csv"
 MOST_INLINE_NUMBERS = 3000
@@ -18,7 +19,7 @@ def needs_data_file(run: Run) -> bool:
     return run.problem.rows * (run.problem.features + 1) > MOST_INLINE_NUMBERS
 
 
-def numpy_script(run: Run, x: Floats, y: Floats) -> str:
+def numpy_script(run: Run, x: Floats, y: Floats, periods: Periods = ()) -> str:
     plan = run.plan
     title = f"{plan.variant.capitalize()} gradient descent on linear regression."
     parts = [
@@ -28,7 +29,7 @@ def numpy_script(run: Run, x: Floats, y: Floats) -> str:
         _settings(run),
         ["", "def update(state, g, rate, t):", *_body(plan.optimizer.update), ""],
         _loop(run),
-        _report(run),
+        _report(run, periods),
     ]
     return "\n\n".join("\n".join(lines) for lines in parts) + "\n"
 
@@ -108,7 +109,7 @@ def _loop(run: Run) -> list[str]:
     return [*before, "for t in range(1, steps + 1):", *(f"    {line}" for line in step)]
 
 
-def _report(run: Run) -> list[str]:
+def _report(run: Run, periods: Periods) -> list[str]:
     convert = ["intercept, slopes = theta[0], theta[1:]"]
     if run.problem.scale != "none":
         convert = [
@@ -117,8 +118,18 @@ def _report(run: Run) -> list[str]:
             "intercept = y_mean + theta[0] * y_sd - slopes @ x_mean",
         ]
     half = " / 2" if run.problem.convention == "half-mse" else ""
+    stated = []
+    for j, period in enumerate(periods):
+        if period:
+            unit, days = period
+            stated += [
+                f"# Column {j} of x is a date, in days since 1970, so slopes[{j}] is per day.",
+                f'print("slope {j + 1} per {unit}", slopes[{j}] * {days!r})',
+            ]
+    slopes = "slopes (per day for a date)" if stated else "slopes"
     return [
         *convert,
         f"cost = np.mean((intercept + x @ slopes - y) ** 2){half}",
-        'print("intercept", intercept, "slopes", slopes, "cost", cost)',
+        f'print("intercept", intercept, "{slopes}", slopes, "cost", cost)',
+        *stated,
     ]

@@ -35,9 +35,13 @@ def player_script() -> str:
     return "\n".join([f"const ASSETS = {as_script(assets)};", *scripts])
 
 
+def as_json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), allow_nan=False)
+
+
 def as_script(value: object) -> str:
     """JSON that cannot close the script element that holds it."""
-    return json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+    return as_json(value).replace("<", "\\u003c")
 
 
 class Animation:
@@ -51,7 +55,7 @@ class Animation:
             title=html.escape(self.title),
             plotly=plotly_script(),
             player=player_script(),
-            scene=as_script(self.scene),
+            scene=as_script(as_json(self.scene)),
         )
 
     def write_html(self, path: str | os.PathLike[str]) -> None:

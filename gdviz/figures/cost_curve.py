@@ -14,7 +14,7 @@ HEADROOM = 8  # A rising cost is followed to this many times its start, then lea
 def cost_panel(
     entries: Sequence[Entry],
     clock: str,
-    ghosts: Sequence[tuple[Ints, Floats, Json]],
+    kept_runs: Sequence[tuple[Ints, Floats, Json]],
     log_clock: bool,
 ) -> Json:
     runs = [entry.run for entry in entries]
@@ -24,7 +24,7 @@ def cost_panel(
     lowest = max(problem.minimum, min(float(run.cost.min()) for run in runs), 1e-20 * start, 1e-200)
     top = min(highest, HEADROOM * max(start, problem.minimum)) or 1.0
 
-    data = [trace((steps, costs), "lines", line=line) for steps, costs, line in ghosts]
+    data = [trace((steps, costs), "lines", line=line) for steps, costs, line in kept_runs]
     for index, entry in calmest_last(entries):
         line = {"color": entry.color, "width": 2.5 if len(entries) == 1 else 2}
         if log_clock:  # A slanted line would promise progress before the first step is paid for.

@@ -43,6 +43,8 @@ def data_panel(problem: Problem, labels: Labels, rows: Ints, title: str = "The d
             trace((ends * stretch, line), "lines", line=BEST_LINE),
         ]
         kind = "date" if labels.periods[0] else "linear"
+        if kind == "date":  # In single precision, midnight would hover as 23:59 the day before.
+            data[0]["x"] = pack((x[:, 0] * stretch).round(), precise=True)
         axes = axis(labels.x_names[0], ends * stretch, type=kind), axis(labels.y_name, padded(y))
     else:
         predicted = best[0] + x @ best[1:]
@@ -59,7 +61,7 @@ def data_panel(problem: Problem, labels: Labels, rows: Ints, title: str = "The d
 
 
 def fit_panel(
-    entries: Sequence[Entry], labels: Labels, rows: Ints, ghosts: Sequence[tuple[Floats, Json]]
+    entries: Sequence[Entry], labels: Labels, rows: Ints, kept_runs: Sequence[tuple[Floats, Json]]
 ) -> Json:
     problem = entries[0].run.problem
     single = problem.features == 1
@@ -84,7 +86,7 @@ def fit_panel(
             figure["note"] += " Ringed: this step's rows."
     if single:
         ends = np.array(figure["layout"]["xaxis"]["range"])
-        for theta, line in ghosts:
+        for theta, line in kept_runs:
             heights = theta[0] + theta[1] * ends / x_stretch(labels)
             under.append(trace((ends, heights), "lines", line=line))
         _make_room_for_start(

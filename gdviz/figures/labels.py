@@ -52,12 +52,16 @@ class Labels:
         ]
 
     def parameter(self, j: int, stated: bool = False) -> str:
-        """A coefficient's name. A date's slope is per day, unless it is the stated one."""
+        """A coefficient's name. Only as it is stated does a date's slope have its unit."""
         if j == 0:
             return "intercept"
         name = "slope" if len(self.x_names) == 1 else f"slope of {self.x_names[j - 1]}"
+        return name + self.per(j) if stated else name
+
+    def per(self, j: int) -> str:
+        """What follows the name of a stated slope: " per year", or nothing."""
         period = self.periods[j - 1]
-        return f"{name} per {period[0]}" if period and stated else name
+        return f" per {period[0]}" if period else ""
 
 
 def _period(spread_in_days: float) -> tuple[str, float]:

@@ -71,8 +71,11 @@ class View:
 
     def titles(self, labels: Labels) -> list[str]:
         names = [labels.parameter(j) for j in self.pair]
-        if self.problem.scale == "none":
-            return names
+        if self.problem.scale == "none":  # The descent itself counts a date in days.
+            return [
+                f"{name} per day" if j and labels.per(j) else name
+                for j, name in zip(self.pair, names, strict=True)
+            ]
         return [f"standardized {name}" if len(name) < 10 else f"std. {name}" for name in names]
 
     def holds(self, path: Floats, margin: float = 1) -> Floats:
@@ -134,9 +137,11 @@ class View:
 
 
 def landscape_panel(
-    entries: Sequence[Entry], labels: Labels, view: View, ghosts: Sequence[tuple[Floats, Json]]
+    entries: Sequence[Entry], labels: Labels, view: View, kept_runs: Sequence[tuple[Floats, Json]]
 ) -> Json:
-    traces = [trace(view.holds(path, 60)[view.pair], "lines", line=line) for path, line in ghosts]
+    traces = [
+        trace(view.holds(path, 60)[view.pair], "lines", line=line) for path, line in kept_runs
+    ]
     start = entries[0].run.scaled_theta[0, view.pair]
     ring = {"symbol": "circle-open", "size": 12, "color": INK}
     traces.append(trace(start[:, None], "markers", marker=ring))

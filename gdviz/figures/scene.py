@@ -8,11 +8,12 @@ from gdviz.core.arrays import Ints
 from gdviz.core.run import Run
 from gdviz.figures.cost_curve import cost_panel
 from gdviz.figures.fit import drawn_rows, fit_panel, points_for_player, x_stretch
+from gdviz.figures.kept_runs import KeptRun, drawn_kept_runs
 from gdviz.figures.labels import Labels
 from gdviz.figures.landscape import View, landscape_panel
 from gdviz.figures.spread import Spread
-from gdviz.figures.style import GHOST_DASHES, OTHER_COLORS, Json, pack
-from gdviz.figures.timeline import CLOCKS, MOST_FRAMES, Entry, Ghost, kept_steps, on_clock
+from gdviz.figures.style import Json, pack
+from gdviz.figures.timeline import CLOCKS, MOST_FRAMES, Entry, kept_steps, on_clock
 
 
 def build_scene(
@@ -20,10 +21,14 @@ def build_scene(
     labels: Labels,
     pair: Sequence[int] = (),
     clock: str = "updates",
-    ghosts: Sequence[Ghost] = (),
+    kept_runs: Sequence[KeptRun] = (),
     reseeded: Iterable[Run] | None = None,
+    also_step: int | None = None,
 ) -> Json:
-    """The runs must share their data and scaling. `reseeded` repeats the first with other seeds."""
+    """The runs must share their data and scaling.
+
+    `reseeded` repeats the first with other seeds, and `also_step` is played however long it is.
+    """
     first = entries[0].run
     problem, single = first.problem, len(entries) == 1
     view = View.around(problem, pair, first.scaled_theta[0])
@@ -31,22 +36,16 @@ def build_scene(
     view = spread.close_up(view) if spread else view
     rows = drawn_rows(problem, len(entries))
     frames = [kept_steps(entry.run.steps, MOST_FRAMES if single else 500) for entry in entries]
+    if also_step is not None and also_step <= first.steps:
+        frames[0] = np.union1d(frames[0], [also_step])
     per_epoch = [entry.run.plan.batching.steps_per_epoch for entry in entries]
     log_clock = clock != "updates" and max(per_epoch) > 10 * min(per_epoch)
 
-    lines = [
-        {"color": color, "dash": dash, "width": 1.5}
-        for color, dash in zip(OTHER_COLORS, GHOST_DASHES, strict=False)
-    ]
-    kept = [
-        (ghost, problem.scaling.to_scaled_units(ghost.theta.T), line)
-        for ghost, line in zip(ghosts, lines, strict=False)
-    ]
-    fit = fit_panel(entries, labels, rows, [(ghost.theta[-1], line) for ghost, _, line in kept])
-    cost = cost_panel(
-        entries, clock, [(g.steps, problem.cost(path), line) for g, path, line in kept], log_clock
-    )
-    landscape = landscape_panel(entries, labels, view, [(path, line) for _, path, line in kept])
+    kept = drawn_kept_runs(kept_runs, problem)
+    fit = fit_panel(entries, labels, rows, [(each.run.theta[-1], each.line) for each in kept])
+    curves = [(each.run.steps, problem.cost(each.path), each.line) for each in kept]
+    cost = cost_panel(entries, clock, curves, log_clock)
+    landscape = landscape_panel(entries, labels, view, [(each.path, each.line) for each in kept])
     if spread:
         spread.add_to(cost, landscape, entries[0], clock)
 
@@ -58,7 +57,7 @@ def build_scene(
         "stretch": x_stretch(labels),
         "clock": CLOCKS[clock],
         "minimum": problem.minimum,
-        "ghosts": [{"label": ghost.label, "color": line["color"]} for ghost, _, line in kept],
+        "keptRuns": [{"label": each.run.label, "color": each.line["color"]} for each in kept],
     }
 
 

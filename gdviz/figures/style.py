@@ -15,7 +15,6 @@ VARIANT_COLORS = {"batch": "#2380d4", "stochastic": "#dd6410", "mini-batch": "#0
 OTHER_COLORS = ["#7c5cd6", "#c99700", "#d0679d", "#3aa8c1", "#9a6a44", "#7f9b1e"]
 INK = "var(--ink)"  # The player puts the page's text colour here.
 BEST_LINE = {"color": INK, "width": 1.5, "dash": "dash"}
-GHOST_DASHES = ["solid", "dot", "dashdot", "longdash"]
 
 
 def grey(opacity: float) -> str:

@@ -1,36 +1,31 @@
 """The landscape in three dimensions."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from gdviz.core.arrays import Floats
+from gdviz.figures.kept_runs import KeptRun, drawn_kept_runs
 from gdviz.figures.labels import Labels
 from gdviz.figures.landscape import View
 from gdviz.figures.style import INK, Json, grey, pack, panel, plain
 from gdviz.figures.timeline import Entry, kept_steps
 
 
-def surface_panel(entry: Entry, labels: Labels, view: View) -> Json:
+def surface_panel(
+    entry: Entry, labels: Labels, view: View, kept_runs: Sequence[KeptRun] = ()
+) -> Json:
     problem = view.problem
     across, up, thetas = view.grid(41, problem.scaled_optimum)
     heights = problem.cost(thetas)
 
-    # The path is laid on the surface shown, and stops where it leaves it.
-    steps = kept_steps(entry.run.steps, 500)
-    path = np.tile(problem.scaled_optimum[:, None], len(steps))
-    path[view.pair] = entry.run.scaled_theta[steps][:, view.pair].T
-    path = view.holds(path)
-
-    def marks(points: Floats, **style: Json) -> Json:
-        (x, y), z = points[view.pair], problem.cost(points)
-        mode = "lines+markers"
-        return {
-            "type": "scatter3d",
-            "x": pack(x),
-            "y": pack(y),
-            "z": pack(z),
-            "mode": mode,
-            **style,
-        }
+    def laid_on_surface(path: Floats, mode: str, **style: Json) -> Json:
+        """A path, indexed [parameter, step], as far as it stays on the surface shown."""
+        points = np.tile(problem.scaled_optimum[:, None], path.shape[1])
+        points[view.pair] = path[view.pair]
+        points = view.holds(points)
+        x, y, z = (pack(values) for values in (*points[view.pair], problem.cost(points)))
+        return {"type": "scatter3d", "x": x, "y": y, "z": z, "mode": mode, **style}
 
     surface = {
         "type": "surface",
@@ -45,11 +40,20 @@ def surface_panel(entry: Entry, labels: Labels, view: View) -> Json:
     }
     data = [
         surface,
-        marks(
-            path, line={"color": entry.color, "width": 6}, marker={"color": entry.color, "size": 3}
+        *(
+            laid_on_surface(kept.path, "lines", line=kept.line | {"width": 5})
+            for kept in drawn_kept_runs(kept_runs, problem)
         ),
-        marks(
-            problem.scaled_optimum[:, None], marker={"color": INK, "size": 4, "symbol": "diamond"}
+        laid_on_surface(
+            entry.run.scaled_theta[kept_steps(entry.run.steps, 500)].T,
+            "lines+markers",
+            line={"color": entry.color, "width": 6},
+            marker={"color": entry.color, "size": 3},
+        ),
+        laid_on_surface(
+            problem.scaled_optimum[:, None],
+            "markers",
+            marker={"color": INK, "size": 4, "symbol": "diamond"},
         ),
     ]
     scene: Json = {

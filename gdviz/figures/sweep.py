@@ -45,7 +45,7 @@ def sweep_panel(entry: Entry, rates: Floats, costs: Floats, steps: int) -> Json:
     ]
     if limit:
         label = {
-            "text": f"limit {'≈ ' * run.plan.batching.noisy}{number(limit, 3)} ",
+            "text": f"limit {'≈ ' if run.plan.batching.noisy else ''}{number(limit, 3)} ",
             "textposition": "end",
             "textangle": 0,
             "xanchor": "right",

@@ -1,60 +1,94 @@
-"""What every page has around it: the address, the style, the heading and the notices."""
+"""What happens around every page: the address is read and written, and notices are shown."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, wraps
 from importlib.resources import files
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from gdviz.core.sampling import VARIANTS
-from gdviz.ui.visitor import Visitor, visitor
-from gdviz.ui.widgets.share import offer_link
+from gdviz.ui.session import doing, session
 from gdviz.ui.widgets.text import literal
-from gdviz.workspace.settings import Settings
+from gdviz.workspace.actions.changes import dismiss_notices
+from gdviz.workspace.actions.navigation import follow_address, open_page
+from gdviz.workspace.addresses import address_query
+from gdviz.workspace.state import State
+from gdviz.workspace.work_store import IN_USE
 
 PRESENTING = "html { font-size: clamp(17px, 1.4vw, 30px) !important; --gd-rest-of-page: 25.5rem; }"
+LARGE_BYTES = 10_000_000
 
 
 @cache
-def _style() -> str:
-    return (files("gdviz.ui") / "page.css").read_text("utf-8")
+def _style(presenting: bool) -> str:
+    style = (files("gdviz.ui") / "page.css").read_text("utf-8")
+    return f"<style>{style}{PRESENTING if presenting else ''}</style>"
 
 
 def run(page: StreamlitPage, pages: dict[str, StreamlitPage]) -> None:
+    current, name = session(), page.url_path or "home"
+    current.pages = pages
+    state = _arrive(name)
+    query = address_query(state)
+    if state.page != name:
+        st.switch_page(pages[state.page], query_params=query)
+    if st.query_params.to_dict() != query:
+        st.query_params.from_dict(query)
+    current.drawn = state.page, state.settings, state.notices
+    current.has_large_data = state.prepared.source.table.nbytes > LARGE_BYTES
+
     st.set_page_config(f"{page.title} · gdviz", "📉", layout="wide")
-    me, name = visitor(), page.url_path or "home"
-    me.pages, me.sidebar_is_stale = pages, False
-    going_to, me.going_to = me.going_to, None
-    if going_to not in (None, name):
-        st.switch_page(pages[going_to])
-    me.read_address(name)
-    if name in VARIANTS and me.settings.variant != name:
-        me.change(variant=name)
-    me.write_address()
-    st.html(f"<style>{_style()}{PRESENTING * me.settings.present}</style>")
+    st.html(_style(state.settings.present))
+    _show_notices(state.notices)
     page.run()
+    _stay_in_touch()
+    current.drawn_page = name
+    current.visitor.has_seen(state.notices)
 
 
-def heading(me: Visitor, title: str, pinned: Callable[[], Settings] | None = None) -> None:
-    """`pinned` gives the settings with every automatic value filled in, for sharing."""
-    presenting = me.settings.present
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.title(title, width="stretch", anchor=False)
-        share = st.popover("Share", key="share", on_change="rerun")
-        if share.open:
-            with share:
-                offer_link(me.pages[me.page].url_path, pinned() if pinned else me.settings)
-        st.button(
-            "Stop presenting" if presenting else "Present",
-            key="stop-presenting" if presenting else "present",
-            on_click=lambda: me.change(present=not presenting),
-        )
+def _arrive(page: str) -> State:
+    """The address leads only on a fresh visit, and on Back and Forward. Otherwise it follows."""
+    current, request = session(), get_script_run_ctx()
+    query, earlier = st.query_params.to_dict(), current.requested_page
+    current.requested_page = page
+    if earlier is None or (request and request.is_history_navigation):
+        return current.visitor.act(follow_address, page, query)
+    if page != earlier and page != current.visitor.page:
+        return current.visitor.act(open_page, page)
+    return current.visitor.state()
 
 
-def show_notices(me: Visitor) -> None:
-    """Always one container, so that a notice does not shift the player out of its place."""
-    with st.container(key="notices"):
-        for notice in dict.fromkeys(me.notices):
-            st.warning(literal(notice))
-    me.notices = []
+def _show_notices(notices: tuple[str, ...]) -> None:
+    """Always one container, so that a notice does not take the player's place in the layout."""
+    with st.container(key="notices", horizontal=True, wrap=False, gap=None):
+        if notices:
+            st.warning("\n\n".join(map(literal, notices)))
+            st.button("Dismiss", type="tertiary", on_click=doing(dismiss_notices))
+
+
+@st.fragment(run_every=IN_USE / 3)
+def _stay_in_touch() -> None:
+    """Marks an open tab's files as in use.
+
+    A page with such a timer is also drawn afresh when it reconnects. A restarted server so
+    knows its widgets again before the next one is used.
+    """
+    session().visitor.state()
+
+
+def stage(draw: Callable[[State], None]) -> Callable[[], None]:
+    """The part of a page with a player, which is all that a drag or a paused step redraws."""
+
+    @st.fragment
+    @wraps(draw)
+    def fragment() -> None:
+        current = session()
+        state = current.visitor.state()
+        outdated = current.drawn != (state.page, state.settings, state.notices)
+        # Each drawing of the whole page makes an entry in the browser's history.
+        if outdated and not state.playback.dragging:
+            st.rerun()
+        draw(state)
+
+    return fragment

@@ -59,10 +59,9 @@ def gradient_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> lis
         total = term(step.sums[j])
         if len(step.rows) <= MOST_TERMS:
             pairs = zip(step.residuals, step.x[j], strict=True)
-            total = (
-                "[" + " + ".join(term(r) + rf" \cdot {term(x)}" * (j > 0) for r, x in pairs) + "]"
-            )
-        summed = r"\textstyle\sum r" + rf" \, x_{{{j}}}" * (j > 0)
+            products = [rf"{term(r)} \cdot {term(x)}" if j else term(r) for r, x in pairs]
+            total = f"[{' + '.join(products)}]"
+        summed = rf"\textstyle\sum r \, x_{{{j}}}" if j else r"\textstyle\sum r"
         lines.append(
             rf"g_{{{j}}} &= {share} {summed} = {share} \cdot {total} = {result(step.gradient[j])}"
         )
@@ -97,8 +96,9 @@ def update_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> list[
 def conversion_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> list[str]:
     scaling, scaled, theta = run.problem.scaling, step.after[0], run.theta[step.number]
     single = len(theta) == 2
+    names = {j: r"\text{slope}" if single else rf"\text{{slope}}_{{{j}}}" for j in parameters}
     lines = [
-        rf"\text{{slope}}{f'_{{{j}}}' * (not single)} &= \theta_{{{j}}} \, \sigma_y / \sigma_x = "
+        rf"{names[j]} &= \theta_{{{j}}} \, \sigma_y / \sigma_x = "
         rf"{term(scaled[j])} \cdot {term(scaling.y_unit)} / {term(scaling.x_unit[j - 1])} "
         f"= {result(theta[j])}"
         for j in parameters
@@ -109,11 +109,8 @@ def conversion_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> l
         if single
         else term(theta[1:] @ scaling.x_shift)
     )
-    formula = (
-        r"\bar y + \theta_0 \, \sigma_y - "
-        + r"\textstyle\sum " * (not single)
-        + r"\text{slope} \cdot \bar x"
-    )
+    summed = "" if single else r"\textstyle\sum "
+    formula = rf"\bar y + \theta_0 \, \sigma_y - {summed}\text{{slope}} \cdot \bar x"
     worked = (
         rf"{term(scaling.y_shift)} + {term(scaled[0])} \cdot {term(scaling.y_unit)} - {shifted}"
     )

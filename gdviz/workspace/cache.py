@@ -1,58 +1,60 @@
 """A cache with a budget in bytes, shared by the server's threads."""
 
 import threading
-import time
+from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
+from weakref import WeakValueDictionary
 
 T = TypeVar("T")
 
 
-@dataclass
-class _Held(Generic[T]):
-    value: T
-    size: int
-    used: float
+class Locks:
+    """A lock for each key, so that a slow job holds up only those who need the same thing."""
+
+    def __init__(self) -> None:
+        self._locks: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+        self._guard = threading.Lock()
+
+    def __getitem__(self, key: Hashable) -> "threading.RLock":
+        with self._guard:
+            lock: threading.RLock = self._locks.setdefault(key, threading.RLock())
+            return lock
 
 
 class Cache(Generic[T]):
-    """When full, it drops what is large and long unused: one big file cannot push out a class."""
+    """For what can be made again. When full, it drops what has gone longest unused."""
 
-    def __init__(self, megabytes: float, size_of: Callable[[T], int], hours: float = 2) -> None:
-        self._budget, self._size_of, self._lifetime = megabytes * 2**20, size_of, hours * 3600
-        self._held: dict[Hashable, _Held[T]] = {}
-        self._lock = threading.Lock()
+    def __init__(self, megabytes: float, size_of: Callable[[T], int]) -> None:
+        self._budget, self._size_of = megabytes * 2**20, size_of
+        self._held: OrderedDict[Hashable, tuple[T, int]] = OrderedDict()
+        self._guard, self._making = threading.Lock(), Locks()
         self.size = 0
 
-    def get(self, key: Hashable) -> T | None:
-        held = self._held.get(key)
-        if held is None:
-            return None
-        held.used = time.monotonic()
-        return held.value
-
-    def put(self, key: Hashable, value: T) -> T:
-        now, size = time.monotonic(), self._size_of(value)
-        with self._lock:
-            idle = {k: now - held.used for k, held in self._held.items()}
-            for old in [key, *(k for k in idle if idle[k] > self._lifetime)]:
-                self._drop(old)
-            while self._held and self.size + size > self._budget:
-                self._drop(max(self._held, key=lambda k: self._held[k].size * (1 + idle[k])))
-            self._held[key] = _Held(value, size, now)
-            self.size += size
-        return value
-
     def get_or_make(self, key: Hashable, make: Callable[[], T]) -> T:
-        """`make` runs outside the lock, so that a slow job holds up nobody else."""
-        found = self.get(key)
-        return self.put(key, make()) if found is None else found
+        with self._making[key]:
+            with self._guard:
+                if key in self._held:
+                    self._held.move_to_end(key)
+                    return self._held[key][0]
+            value = make()
+            size = self._size_of(value)
+            if size <= self._budget:  # Otherwise it would empty the cache and still not fit.
+                with self._guard:
+                    self._held[key] = value, size
+                    self.size += size
+                    while self.size > self._budget:
+                        self._drop(next(iter(self._held)))
+            return value
 
-    def drop(self, key: Hashable) -> None:
-        with self._lock:
-            self._drop(key)
+    def values(self) -> list[T]:
+        with self._guard:
+            return [value for value, _ in self._held.values()]
+
+    def drop_if(self, unwanted: Callable[[T], bool]) -> None:
+        with self._guard:
+            for key in [key for key, (value, _) in self._held.items() if unwanted(value)]:
+                self._drop(key)
 
     def _drop(self, key: Hashable) -> None:
-        if held := self._held.pop(key, None):
-            self.size -= held.size
+        self.size -= self._held.pop(key)[1]

@@ -1,8 +1,28 @@
-"""Judging an attempt at a lesson's challenge."""
+"""A lesson's challenge: the settings that an attempt stands for, and whether they meet it."""
 
 from gdviz.lessons.lesson import Challenge
+from gdviz.workspace.fitting import fitted
 from gdviz.workspace.library import library
+from gdviz.workspace.links import join_query, read_query, settings_of, short_query, split_query
 from gdviz.workspace.settings import Settings
+
+
+def lesson_name(settings: Settings) -> str:
+    return settings.lesson or next(iter(library().lessons))
+
+
+def attempt_of(challenge: Challenge, settings: Settings) -> str:
+    """Only what the learner changed, so that the instructor's later edits show through."""
+    return join_query(short_query(settings, settings_of(challenge.settings)))
+
+
+def settings_for(challenge: Challenge, attempt: str) -> Settings:
+    """An attempt can come from a link, so it may set only what the challenge lets one set."""
+    start = settings_of(challenge.settings)
+    allowed = {"lr", *challenge.controls, *short_query(settings_of(challenge.solution), start)}
+    changes = {name: text for name, text in split_query(attempt).items() if name in allowed}
+    settings = read_query(changes, start)[0]
+    return fitted(library().prepare(settings), settings)[0]
 
 
 def is_met(challenge: Challenge, settings: Settings) -> bool:

@@ -3,20 +3,23 @@
 import os
 import threading
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 
 from gdviz.data.examples import EXAMPLES
 from gdviz.data.limits import TableError
 from gdviz.data.reading import read_table
 from gdviz.lessons.lesson import BUILT_IN, Lesson, LessonError, read_lesson
+from gdviz.workspace.fitting import fitted
 from gdviz.workspace.links import read_query, split_query
 from gdviz.workspace.prepared import PreparedData, prepare
-from gdviz.workspace.settings import DEFAULTS, VALUE_TYPES, Settings
+from gdviz.workspace.settings import DECLARATIONS, DEFAULTS, Settings
 from gdviz.workspace.sources import Source, example_source
 
 DATA_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xls"}
 CHALLENGE_CONTROLS = ("steps", "batch", "scale", "optimizer", "beta", "schedule", "half_life")
+
+Version = tuple[Path, int, int]  # A file, when it was last changed, and its size.
 
 
 @dataclass
@@ -37,19 +40,8 @@ class Library:
     def prepare(self, settings: Settings) -> PreparedData:
         return prepare(self.source(settings), settings)
 
-    def add(self, path: Path) -> None:
-        if path.suffix.lower() == ".toml":
-            lesson = read_lesson(path)
-            self._check(lesson)
-            self.lessons[path.stem if path.parent == BUILT_IN else path.name] = lesson
-        else:
-            table = read_table(path)
-            x, y = table.propose()
-            source = Source(object(), path.name, table, (x,), y, "From your instructor.")
-            prepare(source, DEFAULTS)
-            self.files[path.name] = source
-
-    def _check(self, lesson: Lesson) -> None:
+    def check(self, lesson: Lesson) -> None:
+        """Raises a ValueError unless all its settings can be run."""
         texts = [run.settings for run in lesson.runs]
         if challenge := lesson.challenge:
             texts += [challenge.settings, challenge.solution]
@@ -59,49 +51,97 @@ class Library:
                 )
         for query in map(split_query, texts):
             settings, notices = read_query(query)
-            notices += [
-                f"There is no setting “{name}”." for name in query.keys() - {*VALUE_TYPES, "v"}
-            ]
-            if notices := notices or self.prepare(settings).fitted(settings)[1]:
+            unknown = query.keys() - {*DECLARATIONS, "v"}
+            notices += [f"There is no setting “{name}”." for name in unknown]
+            misfits = {} if notices else fitted(self.prepare(settings), settings)[1]
+            notices += [misfits[name] for name in ("start", "axes", "steps") if name in misfits]
+            if notices:
                 raise LessonError(notices[0])
 
 
-_loading = threading.Lock()
+class _Folder:
+    """Reads again only the files that have changed."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._reading = path, threading.Lock()
+        self._contents: dict[Version, Source | Lesson | str] = {}  # A string says what is wrong.
+        self._versions = self._list()
+        self._library = self._read(self._versions)
+
+    def library(self) -> Library:
+        versions = self._list()
+        # While one visitor's request reads the changes, the others carry on with what there was.
+        if versions != self._versions and self._reading.acquire(blocking=False):
+            try:
+                self._library, self._versions = self._read(versions), versions
+            finally:
+                self._reading.release()
+        return self._library
+
+    def _list(self) -> list[Version] | None:
+        try:
+            paths = sorted(self._path.iterdir())
+        except OSError:
+            return None
+        versions = []
+        for path in paths:
+            if path.suffix.lower() in {*DATA_SUFFIXES, ".toml"} and path.name[0] not in ".~":
+                try:
+                    status = path.lstat()
+                except FileNotFoundError:  # An editor is replacing it.
+                    continue
+                versions.append((path, status.st_mtime_ns, status.st_size))
+        return versions
+
+    def _read(self, versions: list[Version] | None) -> Library:
+        self._contents = {
+            version: self._contents.get(version) or _read_file(version[0])
+            for version in versions or []
+        }
+        named = {path.name: content for (path, _, _), content in self._contents.items()}
+        files = {name: content for name, content in named.items() if isinstance(content, Source)}
+        library = Library(files, dict(_built_in().lessons))
+        if versions is None:
+            library.broken.append("The content folder cannot be opened. Check GDVIZ_CONTENT.")
+        for name, content in named.items():
+            if isinstance(content, Lesson):
+                try:
+                    library.check(content)
+                    library.lessons[name] = content
+                except ValueError as error:
+                    content = str(error)
+            if isinstance(content, str):
+                library.broken.append(f"{name} was left out. {content}")
+        return library
+
+
+def _read_file(path: Path) -> Source | Lesson | str:
+    try:
+        if not path.resolve().is_relative_to(path.parent.resolve()):
+            return "It is a link to something outside the folder."
+        if path.suffix.lower() == ".toml":
+            return read_lesson(path)
+        table = read_table(path)
+        x, y = table.propose()
+        source = Source(path.name, table, (x,), y, "From your instructor.")
+        prepare(source, DEFAULTS)
+    except ValueError as error:
+        return str(error)
+    except OSError as error:
+        return f"{error.strerror}."
+    return source
+
+
+@cache
+def _built_in() -> Library:
+    return Library(
+        lessons={path.stem: read_lesson(path) for path in sorted(BUILT_IN.glob("*.toml"))}
+    )
+
+
+_folder = cache(_Folder)
 
 
 def library() -> Library:
-    """The folder is read again whenever its files change."""
     folder = os.environ.get("GDVIZ_CONTENT")
-    with _loading:
-        return _load(folder, _listing(Path(folder)) if folder else ())
-
-
-def _listing(folder: Path) -> tuple[tuple[Path, float], ...] | None:
-    try:
-        return tuple(
-            (path, path.lstat().st_mtime)
-            for path in sorted(folder.iterdir())
-            if path.suffix.lower() in {*DATA_SUFFIXES, ".toml"} and path.name[0] not in ".~"
-        )
-    except OSError:
-        return None
-
-
-@lru_cache(maxsize=1)
-def _load(folder: str | None, listing: tuple[tuple[Path, float], ...] | None) -> Library:
-    loaded = Library()
-    for path in sorted(BUILT_IN.glob("*.toml")):
-        loaded.add(path)
-    if listing is None:
-        loaded.broken.append("The content folder cannot be opened. Check GDVIZ_CONTENT.")
-    # Data comes first, since lessons may use it.
-    for path, _ in sorted(listing or (), key=lambda entry: entry[0].suffix.lower() == ".toml"):
-        try:
-            if not path.resolve().is_relative_to(path.parent.resolve()):
-                raise TableError("It is a link to something outside the folder.")
-            loaded.add(path)
-        except ValueError as error:
-            loaded.broken.append(f"{path.name} was left out. {error}")
-        except OSError as error:
-            loaded.broken.append(f"{path.name} was left out. {error.strerror}.")
-    return loaded
+    return _folder(Path(folder)).library() if folder else _built_in()

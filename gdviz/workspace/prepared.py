@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from gdviz.core.defaults import make_plan
 from gdviz.core.plan import Plan
@@ -10,7 +12,7 @@ from gdviz.core.run import Run
 from gdviz.core.runner import MOST_PRODUCTS, products_per_step
 from gdviz.data.table import Dataset
 from gdviz.figures.labels import Labels
-from gdviz.workspace.cache import Cache
+from gdviz.workspace.cache import Cache, Locks
 from gdviz.workspace.settings import MOST_STEPS, Settings
 from gdviz.workspace.sources import Source
 
@@ -19,11 +21,19 @@ MOST_LOOPED_STEPS = 10_000  # For runs that take their steps one at a time.
 RUNS_OF_WORK = 4  # A sweep or a spread of seeds may do as much as this many of the largest runs.
 
 
+class PreparedKey(NamedTuple):
+    source: Hashable
+    x: tuple[str, ...]
+    y: str
+    scale: str
+    cost: str
+
+
 @dataclass(frozen=True, eq=False)
 class PreparedData:
     """The chosen columns of a source, ready for descent."""
 
-    key: Hashable
+    key: PreparedKey
     source: Source
     dataset: Dataset
     problem: Problem
@@ -31,72 +41,80 @@ class PreparedData:
 
     def plan(self, settings: Settings) -> Plan:
         """The plan, cut short if it would be too much work."""
-        request = settings.request()
-        # The allowed length depends on the batching and the optimizer alone.
-        most = self.most_steps(make_plan(self.problem, replace(request, learning_rate=1, steps=1)))
+        return _plans.get_or_make((self.key, settings.request()), lambda: self._plan(settings))
+
+    def _plan(self, settings: Settings) -> Plan:
+        request, most = settings.request(), self.most_steps_for(settings)
         plan = make_plan(
             self.problem, replace(request, steps=request.steps and min(request.steps, most))
         )
         return plan if plan.steps <= most else make_plan(self.problem, replace(request, steps=most))
 
+    def most_steps_for(self, settings: Settings) -> int:
+        """It depends on the batching and the optimizer alone."""
+        request = replace(settings.request(), learning_rate=1, steps=1)
+        return self.most_steps(make_plan(self.problem, request))
+
     def most_steps(self, plan: Plan) -> int:
-        most = (
-            MOST_STEPS
-            if products_per_step(self.problem, plan) <= MOST_PRODUCTS
-            else MOST_LOOPED_STEPS
-        )
+        composes = products_per_step(self.problem, plan) <= MOST_PRODUCTS
+        most = MOST_STEPS if composes else MOST_LOOPED_STEPS
         return min(most, MOST_ROWS_TOUCHED // plan.batching.size) if plan.batching.noisy else most
 
     def run(self, settings: Settings) -> Run:
-        key = (self.key, settings.request())
-        found = _runs.get(key)
-        if found is None or found.problem is not self.problem:
-            found = _runs.put(key, Run(self.problem, self.plan(settings)))
-        return found
+        plan = self.plan(settings)
+        return _runs.get_or_make((self.problem, plan), lambda: Run(self.problem, plan))
 
-    def fitted(self, settings: Settings) -> tuple[Settings, list[str]]:
-        """The settings with whatever does not fit this data put right, and a notice for each."""
-        notices, parameters = [], self.problem.features + 1
-        if settings.start and len(settings.start) != parameters:
-            notices.append(f"The start needs {parameters} values, so it is back at zero.")
-            settings = replace(settings, start=())
-        if settings.axes and (len(set(settings.axes)) != 2 or max(settings.axes) >= parameters):
-            notices.append(
-                "The landscape needs two different parameters, so it shows the usual pair."
-            )
-            settings = replace(settings, axes=())
-        if settings.steps and (most := self.plan(replace(settings, lr=1)).steps) < settings.steps:
-            notices.append(
-                f"{settings.steps:,} steps is too much work with this optimizer and batch size, "
-                f"so the run has {most:,}."
-            )
-            settings = replace(settings, steps=most)
-        return settings, notices
+
+class _Columns(NamedTuple):
+    """Prepared data without its source, so that a cache never keeps an upload alive."""
+
+    key: PreparedKey
+    dataset: Dataset
+    problem: Problem
 
 
 def _run_size(run: Run) -> int:
-    """With its data, which it keeps alive."""
     batches = run.runner.batches
-    drawn = 0 if batches is None else batches.nbytes
-    return 20_000 + 2 * run.states.nbytes + drawn + run.problem.columns.nbytes
+    return 20_000 + 2 * run.states.nbytes + (0 if batches is None else batches.nbytes)
 
 
-# Without the source, so that this store never keeps an upload alive.
-_prepared: Cache[tuple[Dataset, Problem]] = Cache(
-    160, lambda made: 20_000 + 2 * made[1].columns.nbytes
-)
+# What was last made of each source stays as long as the source does, however busy the caches are.
+_latest: WeakKeyDictionary[Source, _Columns] = WeakKeyDictionary()
+_recent: Cache[_Columns] = Cache(160, lambda made: 20_000 + 2 * made.problem.columns.nbytes)
+_plans: Cache[Plan] = Cache(4, lambda plan: 2000)
 _runs: Cache[Run] = Cache(64, _run_size)
+_preparing = Locks()
 
 
 def prepare(source: Source, settings: Settings) -> PreparedData:
     """Raises a ValueError that names the cause if the columns cannot be fitted."""
     x, y = settings.x or source.x, settings.y or source.y
-    key = (source.key, x, y, settings.scale, settings.cost)
+    key = PreparedKey(source.key, x, y, settings.scale, settings.cost)
 
-    def make() -> tuple[Dataset, Problem]:
+    def make() -> _Columns:
+        _drop_runs_of_dropped_data()
         dataset = source.table.select(x, y)
         names = [f"“{name}”" for name in dataset.x_names]
-        return dataset, Problem(dataset.x, dataset.y, settings.scale, settings.cost, names)
+        problem = Problem(dataset.x, dataset.y, settings.scale, settings.cost, names)
+        return _Columns(key, dataset, problem)
 
-    dataset, problem = _prepared.get_or_make(key, make)
-    return PreparedData(key, source, dataset, problem, Labels.of(problem, dataset))
+    with _preparing[key]:
+        made = _latest.get(source)
+        if made is None or made.key != key:
+            made = _latest[source] = _recent.get_or_make(key, make)
+    return PreparedData(
+        key, source, made.dataset, made.problem, Labels.of(made.problem, made.dataset)
+    )
+
+
+def forget(source: Source) -> None:
+    """Drop all that was made from this source."""
+    _latest.pop(source, None)
+    _recent.drop_if(lambda made: made.key.source == source.key)
+    _drop_runs_of_dropped_data()
+
+
+def _drop_runs_of_dropped_data() -> None:
+    """A run keeps its data alive, and its cache's budget does not count that."""
+    held = {made.problem for made in [*_latest.copy().values(), *_recent.values()]}
+    _runs.drop_if(lambda run: run.problem not in held)

@@ -1,35 +1,43 @@
 """The range of learning rates worth trying, and what the player's bar says about it."""
 
 import math
-from dataclasses import replace
 
+from gdviz.core.defaults import make_plan
+from gdviz.core.plan import Request
 from gdviz.core.run import Run
 from gdviz.figures.labels import number
 from gdviz.figures.style import Json
-from gdviz.workspace.prepared import PreparedData
-from gdviz.workspace.settings import Settings
+from gdviz.workspace.settings import SCHEDULE
 
 
-def rate_span(
-    prepared: PreparedData, settings: Settings, limit: float | None
-) -> tuple[float, float]:
+def rate_span(run: Run) -> tuple[float, float]:
     """Powers of ten that bracket the interesting rates, whatever the rate is now."""
-    if limit:
+    if limit := run.stability_limit:
         return math.log10(limit) - 4, math.log10(limit) + 0.6
-    good = math.log10(prepared.plan(replace(settings, lr=None)).learning_rate)
+    plan = run.plan
+    rate_left_open = Request(
+        plan.variant,
+        batch_size=plan.batching.size,
+        sampling=plan.batching.sampling,
+        start=plan.start,
+        optimizer=plan.optimizer,
+    )
+    good = math.log10(make_plan(run.problem, rate_left_open).learning_rate)
     return good - 2.5, good + 2.5
 
 
-def rate_bar(prepared: PreparedData, settings: Settings, run: Run) -> Json:
-    limit, here = run.stability_limit, math.log10(run.learning_rate)
-    low, high = rate_span(prepared, settings, limit)
-    label = f"{run.plan.optimizer.title} has no stability limit"
+def rate_bar(run: Run, automatic: bool) -> Json:
+    plan, limit, here = run.plan, run.stability_limit, math.log10(run.learning_rate)
+    low, high = rate_span(run)
+    label = f"{plan.optimizer.title} has no stability limit"
     if limit:
-        label = f"limit {'≈ ' * run.plan.batching.noisy}{number(limit)}"
+        label = f"limit ≈ {number(limit)}" if plan.batching.noisy else f"limit {number(limit)}"
+    decay = f"{SCHEDULE.titles[plan.schedule]}: halved by step {number(plan.half_life)}"
     return {
         "value": run.learning_rate,
         "span": [math.floor(10 * min(low, here)) / 10, math.ceil(10 * max(high, here)) / 10],
         "limit": limit,
         "limitLabel": label,
-        "auto": settings.lr is None,
+        "decay": "" if plan.schedule == "constant" else decay,
+        "auto": automatic,
     }

@@ -19,7 +19,7 @@ AFRESH = AUTOMATIC | {"scale": "xy", "start": (), "schedule": "constant", "toler
 @dataclass(frozen=True)
 class Remedy:
     label: str
-    changes: Changes
+    settings: Settings
 
 
 def remedies(prepared: PreparedData, settings: Settings, run: Run) -> list[Remedy]:
@@ -59,7 +59,7 @@ def _first_that_works(
         if _has_worked(run, after):
             if changes.get("steps"):  # It may have been cut to what is allowed.
                 changes = changes | {"steps": after.plan.steps}
-            return Remedy(_describe(run, after), changes)
+            return Remedy(_describe(run, after), settings.changed(**changes))
         work += after.steps / trial_prepared.most_steps(after.plan)
         if work >= RUNS_OF_WORK - 1:
             break

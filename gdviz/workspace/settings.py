@@ -1,78 +1,174 @@
-"""Every setting, defined once. Widgets, links, lessons and exports all derive from this."""
+"""Every setting, declared once. Widgets, links, lessons and messages all derive from this."""
 
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
 
 from gdviz.core.checks import LARGEST_VALUE, InputError
-from gdviz.core.cost import COSTS
 from gdviz.core.optimizers import OPTIMIZERS
 from gdviz.core.plan import Request
-from gdviz.core.sampling import SAMPLINGS, VARIANTS
-from gdviz.core.scaling import SCALES
-from gdviz.core.schedules import SCHEDULES
+from gdviz.core.sampling import VARIANTS
 from gdviz.data.limits import MOST_FEATURES, MOST_ROWS
-from gdviz.figures.timeline import CLOCKS
-from gdviz.workspace.value_types import Flag, Number, Several, Text, ValueType
+from gdviz.workspace.value_types import Choice, Flag, Number, Several, Text, ValueType
 
 MOST_STEPS = 100_000
 MOST_RACERS = 6
-RACES = ("variants", "optimizers", "rates", "batches")
 T = TypeVar("T")
 
+RATE = Number(1e-120, 1e120, increment=0.01)
+HALF_LIFE = Number(1, 1e7, increment=50)
+BATCH_SIZE = Number(1, MOST_ROWS, whole=True)
+OPTIMIZER = Choice({name: optimizer.title for name, optimizer in OPTIMIZERS.items()})
+VIEW = Choice({"race": "Race", "sweep": "Sweep the rate", "seeds": "Many seeds"})
+SCHEDULE = Choice(
+    {
+        "auto": "Automatic",
+        "constant": "Constant",
+        "inverse-time": "Inverse-time decay",
+        "exponential": "Exponential decay",
+        "step": "Step decay",
+    }
+)
 
-def setting(default: T, value_type: ValueType) -> T:
-    return field(default=default, metadata={"value_type": value_type})
+
+@dataclass(frozen=True)
+class Declaration:
+    label: str
+    value_type: ValueType
+    help: str | None
+
+
+def setting(default: T, label: str, value_type: ValueType, help: str | None = None) -> T:
+    return field(default=default, metadata={"declaration": Declaration(label, value_type, help)})
 
 
 @dataclass(frozen=True)
 class Settings:
     """The names are those in a link. None, or an empty value, means "work it out"."""
 
-    data: str = setting("basic", Text())
-    x: tuple[str, ...] = setting((), Several(Text(), MOST_FEATURES))
-    y: str = setting("", Text())
+    data: str = setting("basic", "Data", Text())
+    x: tuple[str, ...] = setting((), "x", Several(Text(), MOST_FEATURES))
+    y: str = setting("", "y", Text())
+
     # The generated line.
-    rows: int = setting(100, Number(2, 100_000, whole=True))
-    slope: float = setting(2.0, Number(-1e6, 1e6))
-    intercept: float = setting(1.0, Number(-1e6, 1e6))
-    noise: float = setting(1.0, Number(0, 1e6))
+    rows: int = setting(100, "Rows", Number(2, 100_000, whole=True))
+    slope: float = setting(2.0, "Slope", Number(-1e6, 1e6))
+    intercept: float = setting(1.0, "Intercept", Number(-1e6, 1e6))
+    noise: float = setting(1.0, "Noise", Number(0, 1e6, increment=0.5))
+
     # The descent.
-    variant: str = setting("batch", Text(VARIANTS))
-    lr: float | None = setting(None, Number(1e-120, 1e120, unset="auto"))
-    steps: int | None = setting(None, Number(1, MOST_STEPS, whole=True, unset="auto"))
-    batch: int | None = setting(None, Number(1, MOST_ROWS, whole=True, unset="auto"))
-    sampling: str = setting("shuffle", Text(SAMPLINGS))
-    scale: str = setting("xy", Text(SCALES))
-    cost: str = setting("half-mse", Text(COSTS))
+    variant: str = setting("batch", "Variant", Choice({v: v.capitalize() for v in VARIANTS}))
+    lr: float | None = setting(
+        None,
+        "Learning rate",
+        replace(RATE, unset="auto"),
+        "Leave it empty to give each racer a good rate of its own.",
+    )
+    steps: int | None = setting(
+        None,
+        "Steps",
+        Number(1, MOST_STEPS, whole=True, unset="auto", increment=10),
+        "One step is one update of θ. Clear it for a number that suits the data.",
+    )
+    batch: int | None = setting(
+        None, "Batch size", replace(BATCH_SIZE, unset="auto"), "The rows that each step looks at."
+    )
+    sampling: str = setting(
+        "shuffle",
+        "Sampling",
+        Choice(
+            {
+                "shuffle": "Shuffle each epoch",
+                "replace": "Draw with replacement",
+                "in-order": "In the file's order",
+            }
+        ),
+    )
+    scale: str = setting(
+        "xy",
+        "Standardize",
+        Choice({"xy": "x and y", "x": "x only", "none": "Nothing"}),
+        "Subtract the mean and divide by the standard deviation. Results are converted back.",
+    )
+    cost: str = setting(
+        "half-mse",
+        "Cost",
+        Choice({"half-mse": "1/2m × squared errors", "mse": "1/m × squared errors"}),
+        "Both have the same best line, but 1/m has twice the gradient.",
+    )
     start: tuple[float, ...] = setting(
-        (), Several(Number(-LARGEST_VALUE, LARGEST_VALUE), MOST_FEATURES + 1)
+        (),
+        "Start",
+        Several(Number(-LARGEST_VALUE, LARGEST_VALUE), MOST_FEATURES + 1),
+        "The intercept, then each slope, in the units of the landscape. You can also click on it.",
     )
-    seed: int = setting(0, Number(0, 10**9, whole=True))
-    optimizer: str = setting("plain", Text(OPTIMIZERS))
-    beta: float = setting(0.9, Number(0, 0.999))
-    schedule: str = setting("auto", Text(("auto", *SCHEDULES)))
-    half_life: float | None = setting(None, Number(1, 1e7, unset="auto"))
-    tolerance: float | None = setting(None, Number(1e-15, 1e15, unset="none"))
-    # The race. `rates` gives each racer its own.
-    race: str = setting("variants", Text(RACES))
+    seed: int = setting(
+        0, "Seed", Number(0, 10**9, whole=True), "The same seed draws the same rows."
+    )
+    optimizer: str = setting("plain", "Optimizer", OPTIMIZER)
+    beta: float = setting(
+        0.9,
+        "Memory β",
+        Number(0, 0.999, increment=0.05),
+        "The share of its running average that the optimizer keeps at each step.",
+    )
+    schedule: str = setting(
+        "auto",
+        "Rate schedule",
+        SCHEDULE,
+        "Automatic keeps a rate that you give constant, and lets an automatic one decay if needed.",
+    )
+    half_life: float | None = setting(
+        None, "Half-life", replace(HALF_LIFE, unset="auto"), "The steps until the rate has halved."
+    )
+    tolerance: float | None = setting(
+        None,
+        "Tolerance",
+        Number(1e-15, 1e15, unset="none", increment=0.001),
+        "Stop once the gradient over all rows is this small.",
+    )
+
+    # The comparison. `rates`, `schedules` and `half_lives` give each racer its own.
+    race: str = setting(
+        "variants",
+        "Race",
+        Choice(
+            {
+                "variants": "The three variants",
+                "optimizers": "Optimizers",
+                "rates": "Learning rates",
+                "batches": "Batch sizes",
+            }
+        ),
+    )
     optimizers: tuple[str, ...] = setting(
-        ("plain", "momentum", "adam"), Several(Text(OPTIMIZERS), MOST_RACERS)
+        ("plain", "momentum", "adam"), "Optimizers", Several(OPTIMIZER, MOST_RACERS)
     )
-    rates: tuple[float, ...] = setting((), Several(Number(1e-120, 1e120), MOST_RACERS))
-    batches: tuple[int, ...] = setting(
-        (1, 8, 32), Several(Number(1, MOST_ROWS, whole=True), MOST_RACERS)
-    )
-    clock: str = setting("updates", Text(CLOCKS))
+    batches: tuple[int, ...] = setting((1, 8, 32), "Batch sizes", Several(BATCH_SIZE, MOST_RACERS))
+    rates: tuple[float, ...] = setting((), "Learning rates", Several(RATE, MOST_RACERS))
+    schedules: tuple[str, ...] = setting((), "Rate schedules", Several(SCHEDULE, MOST_RACERS))
+    half_lives: tuple[float, ...] = setting((), "Half-lives", Several(HALF_LIFE, MOST_RACERS))
+
     # The view.
-    axes: tuple[int, ...] = setting((), Several(Number(0, MOST_FEATURES, whole=True), 2))
-    log: bool = setting(False, Flag())
-    present: bool = setting(False, Flag())
-    lesson: str = setting("", Text())
+    view: str = setting("race", "View", VIEW)
+    racer: int = setting(0, "Racer", Number(0, MOST_RACERS - 1, whole=True))
+    clock: str = setting(
+        "updates",
+        "Clock",
+        Choice({"updates": "Updates", "epochs": "Epochs", "examples": "Examples seen"}),
+    )
+    axes: tuple[int, ...] = setting((), "Axes", Several(Number(0, MOST_FEATURES, whole=True), 2))
+    log: bool = setting(False, "Log scale", Flag())
+    present: bool = setting(False, "Present", Flag())
+
+    # The lesson. An attempt is what the learner has changed in its challenge, written as a query.
+    lesson: str = setting("", "Lesson", Text())
+    challenge: bool = setting(False, "Challenge", Flag())
+    attempt: str = setting("", "Attempt", Text())
 
     def __post_init__(self) -> None:
-        for name, value_type in VALUE_TYPES.items():
-            if not value_type.allows(getattr(self, name)):
-                raise InputError(f"“{name}” must be {value_type.wanted}.")
+        for name, declared in DECLARATIONS.items():
+            if not declared.value_type.allows(getattr(self, name)):
+                raise refusal(name)
 
     @property
     def beta_name(self) -> str | None:
@@ -95,33 +191,42 @@ class Settings:
             tolerance=self.tolerance,
         )
 
+    def values_of(self, *names: str) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in names}
+
     def reset(self) -> "Settings":
-        """The defaults, with this data and this page."""
-        kept = (*DATA_SETTINGS, "variant", "present")
-        return Settings(**{name: getattr(self, name) for name in kept})
+        """The defaults, with this data and this screen."""
+        return Settings(**self.values_of(*DATA_SETTINGS, "variant", "view", "present", "lesson"))
 
     def changed(self, **changes: Any) -> "Settings":
         """With these changes made, and the settings that they make meaningless reset."""
-        stale = [
-            name
-            for cause, value in changes.items()
-            if value != getattr(self, cause)
-            for name in OUTDATES.get(cause, ())
-        ]
-        if self.race != "rates" and changes.keys() - {"clock", "log", "present", "axes"}:
-            stale.append("rates")  # A shared link's pinned rates belong to exactly that race.
-        return replace(self, **{name: getattr(DEFAULTS, name) for name in stale} | changes)
+        differing = {name for name, value in changes.items() if value != getattr(self, name)}
+        stale = [name for cause in differing for name in OUTDATES.get(cause, ())]
+        if differing - {*VIEW_SETTINGS, *LESSON_SETTINGS}:
+            # What a shared link gave each racer belongs to exactly that race.
+            stale += ["schedules", "half_lives"]
+            if self.race != "rates":
+                stale.append("rates")
+        return replace(self, **DEFAULTS.values_of(*stale) | changes)
 
 
-VALUE_TYPES: dict[str, ValueType] = {
-    each.name: each.metadata["value_type"] for each in fields(Settings)
+def refusal(name: str) -> InputError:
+    declared = DECLARATIONS[name]
+    return InputError(f"{declared.label} must be {declared.value_type.wanted}.")
+
+
+DECLARATIONS: dict[str, Declaration] = {
+    each.name: each.metadata["declaration"] for each in fields(Settings)
 }
 DEFAULTS = Settings()
 DATA_SETTINGS = ("data", "x", "y", "rows", "slope", "intercept", "noise")
+VIEW_SETTINGS = ("view", "racer", "clock", "axes", "log", "present")
+LESSON_SETTINGS = ("lesson", "challenge", "attempt")
 OUTDATES = {
     "data": ("x", "y", "lr", "steps", "scale", "start", "axes", "rates"),
     "x": ("start", "axes"),
     "y": ("start",),
     "scale": ("start",),
-    "race": ("rates",),
+    "race": ("rates", "racer"),
+    "lesson": ("challenge", "attempt"),
 }

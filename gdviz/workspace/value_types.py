@@ -1,6 +1,6 @@
 """The types of value that a setting can take: how each is checked, read and written."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -19,11 +19,13 @@ class Number:
     high: float
     whole: bool = False
     unset: str | None = None  # The word for None, where None is allowed.
+    increment: float = 1  # What the + and − buttons add.
 
     @property
     def wanted(self) -> str:
-        style = ",.0f" if self.whole else "g"
-        return f"a {'whole ' * self.whole}number from {self.low:{style}} to {self.high:{style}}"
+        if self.whole:
+            return f"a whole number from {self.low:,.0f} to {self.high:,.0f}"
+        return f"a number from {self.low:,.8g} to {self.high:,.8g}".replace("e+", "e")
 
     def allows(self, value: Any) -> bool:
         if value is None:
@@ -35,31 +37,38 @@ class Number:
     def read(self, text: str) -> float | None:
         if text == self.unset:
             return None
-        value = float(text)
+        value = float(text.replace("−", "-"))
         return int(value) if self.whole and value.is_integer() else value
 
     def write(self, value: float | None) -> str:
         return str(self.unset if value is None else value).removesuffix(".0").replace("e+", "e")
 
 
-@dataclass(frozen=True)
 class Text:
-    choices: Collection[str] = ()  # Empty allows any short text.
-
     @property
     def wanted(self) -> str:
-        return f"one of {', '.join(self.choices)}" if self.choices else "at most 300 characters"
+        return "at most 300 characters"
 
     def allows(self, value: Any) -> bool:
-        return isinstance(value, str) and (
-            value in self.choices if self.choices else len(value) <= 300
-        )
+        return isinstance(value, str) and len(value) <= 300
 
     def read(self, text: str) -> str:
         return text
 
     def write(self, value: str) -> str:
         return value
+
+
+@dataclass(frozen=True)
+class Choice(Text):
+    titles: Mapping[str, str]  # What a widget calls each value.
+
+    @property
+    def wanted(self) -> str:
+        return f"one of {', '.join(self.titles)}"
+
+    def allows(self, value: Any) -> bool:
+        return isinstance(value, str) and value in self.titles
 
 
 class Flag:
@@ -84,7 +93,7 @@ class Several:
 
     @property
     def wanted(self) -> str:
-        return f"at most {self.most} values, each {self.each.wanted}"
+        return f"at most {self.most} values with commas between them, each {self.each.wanted}"
 
     def allows(self, value: Any) -> bool:
         return (

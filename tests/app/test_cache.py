@@ -1,25 +1,74 @@
-import time
+import gc
+import threading
+import weakref
+from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
+import pandas as pd
+
+from gdviz.data.table import Table
+from gdviz.workspace import prepared
 from gdviz.workspace.cache import Cache
+from gdviz.workspace.library import library
+from gdviz.workspace.settings import Settings
+from gdviz.workspace.sources import Source
 
 MB = 2**20
 
 
-def test_the_budget_holds_and_big_items_go_before_small_ones():
-    store = Cache(10, size_of=lambda size: size)
-    for small in range(20):
-        store.put(small, MB // 100)
-    for big in range(100, 120):
-        store.put(big, 4 * MB)
-        assert store.size <= 10 * MB
-    assert all(store.get(small) for small in range(20))
-    assert [big for big in range(100, 120) if store.get(big)] == [118, 119]
+def test_the_budget_holds_and_the_longest_unused_goes_first():
+    cache = Cache(10, size_of=lambda value: 3 * MB)
+    for key in "abcad":
+        cache.get_or_make(key, lambda key=key: key)
+        assert cache.size <= 10 * MB
+    assert cache.values() == ["c", "a", "d"]
 
 
-def test_an_item_outlasts_a_nap_but_not_an_afternoon(monkeypatch):
-    store, start = Cache(10, size_of=len), time.monotonic()
-    store.put("mine", b"rows")
-    for minutes, kept in [(25, b"rows"), (200, None)]:
-        monkeypatch.setattr(time, "monotonic", lambda minutes=minutes: start + 60 * minutes)
-        store.put("theirs", b"other")
-        assert store.get("mine") == kept
+def test_what_could_never_fit_pushes_out_nothing():
+    cache = Cache(10, size_of=lambda size: size)
+    cache.get_or_make("small", lambda: MB)
+    assert cache.get_or_make("huge", lambda: 11 * MB) == 11 * MB
+    assert cache.values() == [MB]
+
+
+def test_a_slow_job_is_done_once_and_holds_up_no_other():
+    cache, started, release, jobs = Cache(1, len), threading.Event(), threading.Event(), []
+
+    def slow():
+        jobs.append(started.set())
+        assert release.wait(10)
+        return "slow"
+
+    with ThreadPoolExecutor(3) as pool:
+        waiting = [pool.submit(cache.get_or_make, "slow", slow) for _ in range(3)]
+        started.wait(10)
+        assert cache.get_or_make("quick", lambda: "quick") == "quick"
+        release.set()
+    assert [job.result() for job in waiting] == ["slow"] * 3 and len(jobs) == 1
+
+
+def random_source(rows):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(rows, 2)), columns=["a", "b"])
+    return Source("mine", Table.from_frame(frame), ("a",), "b")
+
+
+def test_data_too_large_for_the_cache_is_not_prepared_again_beside_a_class(monkeypatch):
+    monkeypatch.setattr(prepared._recent, "_budget", MB)
+    large = random_source(100_000)
+    first = prepared.prepare(large, Settings())
+    run = first.run(Settings())
+    for learner in range(60):
+        library().prepare(Settings(data="generated", slope=learner))
+    again = prepared.prepare(large, Settings())
+    assert again.problem is first.problem and again.run(Settings()) is run
+
+
+def test_forgetting_a_source_frees_all_that_was_made_from_it():
+    source = random_source(50)
+    problems = []
+    for settings in (Settings(), Settings(scale="none")):
+        problems.append(weakref.ref(prepared.prepare(source, settings).run(settings).problem))
+    assert all(problem() for problem in problems)
+    prepared.forget(source)
+    gc.collect()
+    assert not any(problem() for problem in problems)

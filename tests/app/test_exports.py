@@ -41,7 +41,7 @@ def test_the_script_repeats_the_run(basic, variant, optimizer, options):
 def test_the_script_reads_large_data_from_its_file(tmp_path, monkeypatch):
     x = np.random.default_rng(0).normal(size=(2000, 3))
     y = x.sum(axis=1) + np.cos(np.arange(2000))
-    (tmp_path / DATA_FILE).write_bytes(data_csv(x, y))
+    (tmp_path / DATA_FILE).write_bytes(data_csv(x, y, [False] * 3))
     monkeypatch.chdir(tmp_path)
     check_script(gdviz.descend(x, y, variant="mini-batch"), x, y)
 
@@ -49,7 +49,7 @@ def test_the_script_reads_large_data_from_its_file(tmp_path, monkeypatch):
 @pytest.mark.parametrize("separator", ",;\t")
 def test_the_step_table_is_exact_and_holds_no_formula(basic, separator):
     run = gdviz.descend(*basic, steps=3000)
-    text = steps_csv(run, ('=1+1";@SUM(A1)\t-2,+3\n=4',)).decode("utf-8-sig")
+    text = steps_csv(run, ('=1+1";@SUM(A1)\t-2,+3\n=4',), [None]).decode("utf-8-sig")
     header, *_ = csv.reader(io.StringIO(text), delimiter=separator)
     assert not any(cell.lstrip('"').startswith(tuple("=+-@")) for cell in header)
     table = np.loadtxt(io.StringIO(text), delimiter=",", skiprows=1)

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 import gdviz
 from gdviz.workspace import links
+from gdviz.workspace.addresses import pin
+from gdviz.workspace.fitting import fitted
 from gdviz.workspace.library import library
-from gdviz.workspace.pinning import pin
-from gdviz.workspace.settings import VALUE_TYPES, Settings
+from gdviz.workspace.settings import DECLARATIONS, Settings
 
 # Format 1 as released. It must always give this run.
 RELEASED = (
@@ -59,7 +60,9 @@ def test_a_shared_link_does_not_depend_on_the_defaults():
 
 
 @pytest.mark.parametrize("text", ["nan", "-1e300", "1e999", "9" * 5000, "1," * 9000])
-@pytest.mark.parametrize("name", sorted(VALUE_TYPES.keys() - {"data", "x", "y", "lesson"}))
+@pytest.mark.parametrize(
+    "name", sorted(DECLARATIONS.keys() - {"data", "x", "y", "lesson", "attempt"})
+)
 def test_a_bad_value_gets_a_notice_and_the_rest_is_kept(name, text):
     settings, (notice,) = links.read_query({name: text, "y": "kept"})
     assert settings == Settings(y="kept") and name in notice and len(notice) < 250
@@ -71,5 +74,5 @@ def test_a_bad_value_gets_a_notice_and_the_rest_is_kept(name, text):
 )
 def test_too_much_work_is_cut_with_a_notice(changes, most):
     settings = Settings(steps=100_000, **changes)
-    fitted, (notice,) = library().prepare(settings).fitted(settings)
-    assert fitted == replace(settings, steps=most) and f"{most:,}" in notice
+    cut, notices = fitted(library().prepare(settings), settings)
+    assert cut == replace(settings, steps=most) and f"{most:,}" in notices["steps"]

@@ -4,6 +4,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from gdviz.data.examples import EXAMPLES
+from gdviz.workspace.actions.navigation import follow_address
+from gdviz.workspace.actions.player import answer_player
 from gdviz.workspace.library import library
 from gdviz.workspace.links import settings_of, split_query
 
@@ -24,17 +26,17 @@ EXTREMES = [
 ]
 
 
-def open_page(page, query="", **state):
+def open_page(page, query="", **widgets):
     app = AppTest.from_string("from app import main\nmain()", default_timeout=60).run()
-    app.session_state["visitor"].going_to = page
+    visitor = app.session_state["session"].visitor
+    visitor.act(follow_address, page, split_query(query))
+    visitor.act(answer_player, {"step": 10**6})
     app.run()
-    app.session_state["visitor"].paused_at = 10**6
-    app.query_params.update(split_query(query))
-    for key, value in state.items():
+    for key, value in widgets.items():
         app.session_state[key] = value
     app.run()
     assert not app.exception, app.exception[0].stack_trace
-    assert app.session_state["visitor"].page == page
+    assert app.session_state["session"].drawn_page == page
     return app
 
 
@@ -42,15 +44,15 @@ def open_page(page, query="", **state):
 @pytest.mark.parametrize("page", ["batch", "mini-batch"])
 def test_variant_pages_at_the_extremes(page, query):
     for tab in TABS:
-        app = open_page(page, query, tab=tab, **{"more settings": True})
+        app = open_page(page, query, **{f"tab {page}": tab, "more settings": True})
         assert not [warning for warning in app.warning if "passed over" in warning.value]
         assert "nan" not in " ".join(latex.value for latex in app.latex)
 
 
 @pytest.mark.parametrize("query", [*EXTREMES, "race=optimizers", "race=rates", "race=batches"])
 def test_the_compare_page_at_the_extremes(query):
-    for tab in ["Race", "Sweep the rate", "Many seeds"]:
-        assert open_page("compare", query + "&clock=examples", comparison=tab).title
+    for view in ["race", "sweep", "seeds"]:
+        assert open_page("compare", f"{query}&clock=examples&view={view}").title
 
 
 @pytest.mark.parametrize("data", EXAMPLES)

@@ -42,7 +42,7 @@ def test_the_remedy_converges(query, verdict, words, remedy):
     offer = remedies(prepared, settings, run)[0]
     assert run.verdict == verdict and words in explain(run, prepared.labels)
     assert offer.label.startswith(remedy)
-    after = run_of(settings.changed(**offer.changes))
+    after = run_of(offer.settings)
     assert after.verdict == "converged"
     assert after.theta[-1] == pytest.approx(after.optimum, rel=0.005)
 
@@ -51,16 +51,14 @@ def test_a_fixed_order_is_named_as_a_bias_and_shuffling_removes_it():
     settings = settings_of("data=outlier&variant=mini-batch&sampling=in-order")
     prepared, before = library().prepare(settings), run_of(settings)
     assert "same order" in explain(before, prepared.labels) and before.theta[-1, 1] < 0
-    after = run_of(settings.changed(**remedies(prepared, settings, before)[0].changes))
+    after = run_of(remedies(prepared, settings, before)[0].settings)
     assert after.theta[-1] == pytest.approx(after.optimum, rel=0.1)
 
 
 def test_a_larger_batch_lowers_the_noise_floor():
     settings = settings_of("variant=stochastic&lr=0.1&steps=1000")
     before = run_of(settings)
-    after = run_of(
-        settings.changed(**remedies(library().prepare(settings), settings, before)[1].changes)
-    )
+    after = run_of(remedies(library().prepare(settings), settings, before)[1].settings)
     excess = [run.cost[500:].mean() - run.problem.minimum for run in (before, after)]
     assert after.plan.variant == "mini-batch" and excess[1] < excess[0] / 4
 
@@ -85,6 +83,6 @@ def test_any_run_that_has_not_converged_is_offered_something_that_helps():
         assert explain(before, prepared.labels).endswith(".")
         assert bool(offers) == (before.verdict != "converged"), query
         for offer in offers:
-            after = run_of(settings.changed(**offer.changes))
+            after = run_of(offer.settings)
             assert offer.label and after.verdict in ("converged", "noise-floor"), query
             assert after.diagnosis.gap < before.diagnosis.gap or after.verdict == "converged", query

@@ -101,12 +101,12 @@ def test_up_to_four_runs_can_be_kept(visit):
     for count, rate in enumerate(["0.01", "0.05", "0.3", "2.5"], start=1):
         type_in(page, "Exact learning rate", rate)
         page.get_by_role("button", name="Keep this run").click()
-        expect(page.locator(".gd-ghosts button")).to_have_count(count)
+        expect(page.locator(".gd-kept button")).to_have_count(count)
     expect(page.get_by_role("button", name="Keep this run")).to_be_disabled()
     page.get_by_role("button", name="rate 0.05").click()
-    expect(page.locator(".gd-ghosts button")).to_have_count(3)
+    expect(page.locator(".gd-kept button")).to_have_count(3)
     choose(page, "Data", "Restaurant tips")
-    expect(page.locator(".gd-ghosts button")).to_have_count(0)
+    expect(page.locator(".gd-kept button")).to_have_count(0)
 
 
 def test_the_working_and_the_player_follow_each_other(visit):

@@ -2,7 +2,6 @@
 
 import os
 import re
-import secrets
 import shutil
 import subprocess
 
@@ -17,8 +16,7 @@ from tests.browser.acts import line_csv, readout, type_in, upload
 def cluster(tmp_path):
     if not shutil.which("caddy"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no caddy found: install caddy")
-    shared = {"STREAMLIT_SERVER_COOKIE_SECRET": secrets.token_hex()}
-    with harness.serving(env=shared) as first, harness.serving(env=shared) as second:
+    with harness.serving() as first, harness.serving() as second:
         port = harness.free_port()
         env = {
             "GDVIZ_PORT": str(port),

@@ -9,12 +9,13 @@ import pytest
 import gdviz
 from gdviz.core.step import WorkedStep
 from gdviz.figures.arrows import arrows_panel
+from gdviz.figures.kept_runs import KeptRun
 from gdviz.figures.labels import Labels
 from gdviz.figures.landscape import View
 from gdviz.figures.scene import build_scene
 from gdviz.figures.surface import surface_panel
 from gdviz.figures.sweep import sweep_panel
-from gdviz.figures.timeline import Ghost, entries_for
+from gdviz.figures.timeline import entries_for
 
 
 def unpack(packed):
@@ -33,10 +34,10 @@ def test_plotly_accepts_every_figure(features, rate, variant):
     run = gdviz.descend(*random_data(900, features), variant=variant, learning_rate=rate, steps=900)
     entries, labels = entries_for([run]), Labels.of(run.problem, None)
     view = View.around(run.problem, (), run.scaled_theta[0])
-    scene = build_scene(entries, labels, ghosts=[Ghost.of(run, "kept")], reseeded=[run, run])
+    scene = build_scene(entries, labels, kept_runs=[KeptRun.of(run)], reseeded=[run, run])
     panels = [
         *scene["panels"],
-        surface_panel(entries[0], labels, view),
+        surface_panel(entries[0], labels, view, [KeptRun.of(run)]),
         arrows_panel(WorkedStep(run, run.steps), labels, view, "#123456"),
         sweep_panel(entries[0], np.array([0.1, 1, 10]), np.array([2, 1, 1e200]), 900),
     ]

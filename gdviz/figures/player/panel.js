@@ -51,6 +51,10 @@ class Panel {
     const revision = `${options.view} ${this.log.checked}`;
     if (revision !== this.revision) this.zoom = null;
     this.unzoom.hidden = !this.zoom;
+    if (layout.xaxis?.type === "date") {
+      layout.xaxis.range = asDates(layout.xaxis.range);
+      for (const trace of data) if (trace.x) trace.x = asDates(unpack(trace.x));
+    }
     if (this.zoom) [layout.xaxis.range, layout.yaxis.range] = structuredClone(this.zoom);
     this.revision = revision;
     if (layout.scene) layout.uirevision = revision; // Plotly then keeps the camera where it is.
@@ -98,6 +102,7 @@ class Panel {
       if (away || mode === "markers" || meta.shows === "path") {
         shape.y = shape.y.map((y, i) => (y !== null && up(y) + across(shape.x[i]) < reach ? y : null));
       }
+      if (this.home.xaxis.type === "date") shape.x = asDates(shape.x);
       return shape;
     });
     this.away.hidden = !away;
@@ -118,6 +123,11 @@ class Panel {
     Plotly.purge(this.plot);
     this.box.remove();
   }
+}
+
+// Plotly would show milliseconds in the viewer's time zone. Text it shows as written.
+function asDates(milliseconds) {
+  return Array.from(milliseconds, (time) => (time === null ? null : new Date(time).toISOString()));
 }
 
 // How many axis lengths a value lies beyond the axis. A log axis holds every value.

@@ -18,9 +18,10 @@ class Player {
   update(options) {
     const before = this.options;
     this.options = options;
-    if (options.heard === this.inFlight) this.sendNext();
-    const changed = !options.id || options.id !== before.id;
-    if (changed) this.load(options.scene, !this.scene || options.take !== before.take);
+    if (options.answered === this.inFlight) this.sendNext();
+    const replay = options.replay !== before.replay;
+    const changed = !this.scene || replay || options.scene !== before.scene;
+    if (changed) this.load(JSON.parse(options.scene), !this.scene || replay);
     if (this.scene.runs) {
       const seek = options.seek && options.seek.id !== before.seek?.id;
       if (seek) this.playback.set(lastAt(this.scene.runs[0].steps, options.seek.step), false);
@@ -57,11 +58,11 @@ class Player {
     root.classList.toggle("gd-race", runs.length > 1);
     root.classList.toggle("gd-long", scene.equation.terms.length > 2);
     root.style.setProperty("--accent", runs.length > 1 ? "#66728a" : runs[0].color);
-    this.part("ghosts").replaceChildren(
-      ...scene.ghosts.map(({ label, color }, forget) => {
+    this.part("kept").replaceChildren(
+      ...scene.keptRuns.map(({ label, color }) => {
         const button = element("button", "", `${label} ✕`);
         button.style.setProperty("--swatch", color);
-        return Object.assign(button, { title: "Remove this kept run", onclick: () => this.send({ forget }) });
+        return Object.assign(button, { title: "Remove this kept run", onclick: () => this.send({ forget: label }) });
       }),
     );
   }
@@ -110,26 +111,29 @@ class Player {
     this.send({ step: run.steps[lastAt(run.clock, this.time())] });
   }
 
-  // One request is in flight at a time, and a newer value replaces a waiting one of its kind.
+  // One request is in flight at a time, and a newer value replaces the last if that is of its kind.
   send = (message) => {
     if (!this.options.post) return;
     const [kind] = Object.keys(message);
-    this.waiting = [...this.waiting.filter((other) => !(kind in other)), message];
+    if (kind !== "forget" && kind in (this.waiting.at(-1) ?? {})) this.waiting.pop();
+    this.waiting.push(message);
     if (!this.inFlight) this.sendNext();
   };
 
   sendNext() {
-    clearTimeout(this.patience);
+    clearInterval(this.resending);
     const message = this.waiting.shift();
     this.inFlight = message && String(Math.random());
     if (!message) return;
-    this.options.post({ ...message, id: this.inFlight });
-    this.patience = setTimeout(() => this.sendNext(), 5000); // A dropped connection never answers.
+    // A dropped connection never answers. The server knows a repeat by its id.
+    const post = () => this.options.post({ ...message, id: this.inFlight });
+    this.resending = setInterval(post, 4000);
+    post();
   }
 
   remove() {
     this.playback.set(0, false);
-    clearTimeout(this.patience);
+    clearInterval(this.resending);
     this.observer.disconnect();
     this.panels.forEach((panel) => panel.remove());
     this.root.remove();
@@ -138,7 +142,8 @@ class Player {
 
 document.head.append(element("style", "", ASSETS.css));
 
-// Shows a scene in `parent`, reusing the player that is there. Returns a function that removes it.
+// Shows a scene, given as JSON, in `parent`, reusing the player that is there.
+// Returns a function that removes it.
 export function show(parent, options) {
   parent.player ??= new Player(parent);
   parent.player.update(options);

@@ -45,6 +45,7 @@ class RateBar {
     limit.classList.toggle("gd-none", !rate.limit);
     limit.style.setProperty("--at", rate.limit ? (Math.log10(rate.limit) - low) / (high - low) : 0.8);
     limit.firstChild.textContent = rate.limitLabel;
+    this.bar.querySelector(".gd-decay").textContent = rate.decay;
     auto.ariaPressed = rate.auto;
     auto.hidden = keep.hidden = rate.bare;
     keep.disabled = !rate.canKeep;

@@ -15,15 +15,10 @@ from gdviz.figures.animation import player_script, plotly_script
 SCRIPTS: dict[str, Callable[[], str]] = {"plotly": plotly_script, "player": player_script}
 
 
-def app_path(page: str) -> str:
-    """The path of a page or a file, under the app's URL prefix if it has one."""
-    return f"/{st.get_option('server.baseUrlPath').strip('/')}/{page}".replace("//", "/")
-
-
 @cache
 def url_of(name: str) -> str:
-    """It changes with the content, so a browser may keep the file for ever."""
-    return app_path(f"gdviz-assets/{name}.js?v={zlib.crc32(SCRIPTS[name]().encode()):x}")
+    """Relative to a page. It changes with the content, so a browser may keep the file for ever."""
+    return f"gdviz-assets/{name}.js?v={zlib.crc32(SCRIPTS[name]().encode()):x}"
 
 
 @cache
@@ -44,4 +39,5 @@ def _serve(request: Request) -> Response:
 
 
 def routes() -> list[Route]:
-    return [Route(app_path("gdviz-assets/{name}.js"), _serve)]
+    prefix = st.get_option("server.baseUrlPath").strip("/")
+    return [Route(f"/{prefix}/gdviz-assets/{{name}}.js".replace("//", "/"), _serve)]

@@ -35,4 +35,4 @@ def prepare() -> None:
     # Starlette would pass any upload over 1 MB through a file on disk.
     MultiPartParser.spool_max_size = 2 * MOST_BYTES
     for problem in library().broken:
-        print(problem, flush=True)
+        print(problem, file=sys.stderr)  # Unlike stdout, it escapes what the console cannot show.

@@ -9,26 +9,24 @@ from gdviz.figures.arrows import arrows_panel
 from gdviz.figures.labels import SUBSCRIPTS, number
 from gdviz.figures.landscape import View
 from gdviz.figures.style import VARIANT_COLORS
-from gdviz.ui.visitor import Visitor
-from gdviz.ui.widgets.controls import showing
+from gdviz.ui.session import showing
 from gdviz.ui.widgets.player import show_figure
-from gdviz.ui.widgets.text import table
+from gdviz.ui.widgets.text import literal, table
 from gdviz.workspace import arithmetic
+from gdviz.workspace.actions.player import type_step
 from gdviz.workspace.prepared import PreparedData
+from gdviz.workspace.state import State
 
 MOST_ROWS = 5
 
 
-def show_step(me: Visitor, run: Run) -> None:
-    prepared, axes = me.prepared, me.settings.axes
+def show_step(state: State, run: Run) -> None:
+    prepared, axes = state.prepared, state.settings.axes
     if run.steps == 0:
         st.write("This run has no step to show: it stopped before its first.")
         return
 
-    def seek(step: int) -> None:
-        me.paused_at, me.seek = step, {"id": me.seek["id"] + 1 if me.seek else 1, "step": step}
-
-    at = min(max(me.paused_at, 1), run.steps)
+    at = min(max(state.playback.paused_at, 1), run.steps)
     step = WorkedStep(run, at)
     features, view = run.problem.features, View.around(run.problem, axes, run.scaled_theta[0])
     parameters = range(features + 1) if features <= 3 else sorted(view.pair)
@@ -36,9 +34,9 @@ def show_step(me: Visitor, run: Run) -> None:
     with picture:
         st.number_input(
             "Step",
-            min_value=1,
+            step=1,
             help="Type any step, or move the player.",
-            **showing("step", at, seek),
+            **showing("step", at, type_step),
         )
         show_figure(
             "arrows",
@@ -59,8 +57,17 @@ def show_step(me: Visitor, run: Run) -> None:
             st.markdown("**4. Convert back to the data's units**")
             _show(arithmetic.conversion_lines(run, step, parameters))
         before, after = (number(cost, arithmetic.DIGITS) for cost in run.cost[at - 1 : at + 1])
-        only = " Only the two parameters on the landscape are worked." * (features > 3)
-        st.caption(f"The cost over all rows goes from {before} to {after}.{only}")
+        notes = [f"The cost over all rows goes from {before} to {after}."]
+        if features > 3:
+            notes.append("Only the two parameters on the landscape are worked.")
+        labels = prepared.labels
+        for j in (j for j in parameters if j and labels.per(j)):
+            stated = number(run.theta[at, j] * labels.factors[j], arithmetic.DIGITS)
+            notes.append(
+                f"{labels.x_names[j - 1]} counts days since 1970, so its slope here is per day. "
+                f"That is {stated}{labels.per(j)}."
+            )
+        st.caption(literal(" ".join(notes)))
 
 
 def _show(lines: list[str]) -> None:
@@ -80,7 +87,7 @@ def _show_rows(prepared: PreparedData, run: Run, step: WorkedStep, features: lis
     scaled = run.problem.scale != "none"
     symbols = [*(f"x{j}".translate(SUBSCRIPTS) for j in features), "y"]
     show(
-        "Row" + ", standardized" * scaled,
+        "Row, standardized" if scaled else "Row",
         symbols,
         step.x[features, :MOST_ROWS],
         step.y[:MOST_ROWS],

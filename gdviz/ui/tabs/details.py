@@ -15,36 +15,41 @@ from gdviz.figures.landscape import View
 from gdviz.figures.style import Json
 from gdviz.figures.surface import surface_panel
 from gdviz.figures.timeline import entries_for
+from gdviz.ui.session import session
 from gdviz.ui.tabs.by_hand import show_step
-from gdviz.ui.visitor import Visitor
+from gdviz.ui.widgets.copyable import show_copyable
 from gdviz.ui.widgets.player import show_figure
 from gdviz.ui.widgets.text import table
 from gdviz.workspace.prepared import PreparedData
+from gdviz.workspace.state import State
 
 BY_HAND = "This step, by hand"
 
 
-def show_details(me: Visitor, run: Run, scene: Json) -> None:
-    prepared, axes = me.prepared, me.settings.axes
+def open_tab(state: State) -> str | None:
+    """Each page has its own, so that a newly opened page always plays."""
+    title: str | None = st.session_state.get(f"tab {state.page}")
+    return title
 
-    def surface() -> None:
-        view = View.around(run.problem, axes, run.scaled_theta[0])
-        show_figure(
-            "surface", surface_panel(entries_for([run])[0], prepared.labels, view), prepared.key
-        )
 
+def show_details(state: State, run: Run, scene: Json) -> None:
     tabs: dict[str, Callable[[], None]] = {
-        "Coefficients": lambda: show_coefficients(prepared, run),
-        BY_HAND: lambda: show_step(me, run),
-        "3-D surface": surface,
-        "Code and downloads": lambda: _show_exports(me, run, scene),
+        "Coefficients": lambda: show_coefficients(state.prepared, run),
+        BY_HAND: lambda: show_step(state, run),
+        "3-D surface": lambda: _show_surface(state, run),
+        "Code and downloads": lambda: _show_exports(state, run, scene),
     }
-    for tab, show in zip(
-        st.tabs(list(tabs), key="tab", on_change="rerun"), tabs.values(), strict=True
-    ):
+    containers = st.tabs(list(tabs), key=f"tab {state.page}", on_change="rerun")
+    for tab, show in zip(containers, tabs.values(), strict=True):
         if tab.open:
             with tab:
                 show()
+
+
+def _show_surface(state: State, run: Run) -> None:
+    view = View.around(run.problem, state.settings.axes, run.scaled_theta[0])
+    panel = surface_panel(entries_for([run])[0], state.prepared.labels, view, state.kept_runs)
+    show_figure("surface", panel, state.prepared.key)
 
 
 def show_coefficients(prepared: PreparedData, run: Run) -> None:
@@ -74,19 +79,20 @@ def show_coefficients(prepared: PreparedData, run: Run) -> None:
     )
 
 
-def _show_exports(me: Visitor, run: Run, scene: Json) -> None:
-    script, variant = (
-        numpy_script(run, me.prepared.dataset.x, me.prepared.dataset.y),
-        run.plan.variant,
-    )
+def _show_exports(state: State, run: Run, scene: Json) -> None:
+    dataset, variant, visitor = state.prepared.dataset, run.plan.variant, session().visitor
+    script = numpy_script(run, dataset.x, dataset.y, state.prepared.labels.periods)
     animation = Animation(scene, f"{variant.capitalize()} gradient descent")
 
     # These are made on a click. They look up the run and the data so as not to keep them alive.
     def steps() -> bytes:
-        return steps_csv(me.prepared.run(me.settings), me.prepared.labels.x_names)
+        now = visitor.state()
+        labels = now.prepared.labels
+        return steps_csv(now.prepared.run(now.settings), labels.x_names, labels.periods)
 
     def data() -> bytes:
-        return data_csv(me.prepared.dataset.x, me.prepared.dataset.y)
+        now = visitor.state().prepared.dataset
+        return data_csv(now.x, now.y, now.x_is_date)
 
     files: list[tuple[str, str, Callable[[], str | bytes]]] = [
         ("Every step (CSV)", f"gdviz-{variant}.csv", steps),
@@ -98,4 +104,4 @@ def _show_exports(me: Visitor, run: Run, scene: Json) -> None:
     with st.container(horizontal=True):
         for label, name, make in files:
             st.download_button(label, make, name, on_click="ignore", icon=":material/download:")
-    st.code(script)
+    show_copyable(script, "python")

@@ -1,6 +1,5 @@
-"""Mounting the player in a page, and hearing what is done to it."""
+"""Mounting the player in a page, and passing on what is done to it."""
 
-import json
 import zlib
 from collections.abc import Callable
 from functools import cache
@@ -9,10 +8,11 @@ from typing import Any
 
 import streamlit as st
 
+from gdviz.figures.animation import as_json
 from gdviz.figures.style import Json
 from gdviz.ui.server.assets import SCRIPTS, url_of
-
-Listener = Callable[[Json], None]
+from gdviz.ui.session import session
+from gdviz.workspace.state import State
 
 
 @cache
@@ -21,24 +21,26 @@ def _component() -> Callable[..., Any]:
     return st.components.v2.component("gdviz_player", js=script, isolate_styles=False)
 
 
-def show_player(key: str, scene: Json, listener: Listener | None = None, **options: Any) -> None:
-    """Options: a new `take` plays from the start, and a new `view` lets go of the zoom."""
+def show_player(
+    key: str, scene: Json, action: Callable[[State, Json], State] | None = None, **options: Any
+) -> None:
+    """Options: a new `replay` plays from the start, and a new `view` lets go of the zoom."""
+    current = session()
 
-    def hear() -> None:
+    def pass_on() -> None:
         message = st.session_state[key].get("message")
-        if isinstance(message, dict):
-            st.session_state[f"{key} heard"] = message.get("id")
-            if listener:
-                listener(message)
+        # The player repeats a message until it is answered.
+        if isinstance(message, dict) and message.get("id", object()) != current.answered:
+            current.answered = message.get("id")
+            if action:
+                current.visitor.act(action, message)
 
-    drawn = json.dumps(scene, separators=(",", ":"), allow_nan=False).encode()
     options |= {
-        "id": f"{zlib.crc32(drawn):x}",
-        "heard": st.session_state.get(f"{key} heard"),
+        "scene": as_json(scene),
+        "answered": current.answered,
         "scripts": {name: url_of(name) for name in SCRIPTS},
     }
-    data = b'{"scene":%b,%b' % (drawn, json.dumps(options).encode()[1:])
-    _component()(key=key, data=data, on_message_change=hear)
+    _component()(key=key, data=as_json(options).encode(), on_message_change=pass_on)
 
 
 def show_figure(key: str, panel: Json, view: object = "") -> None:

@@ -1,17 +1,17 @@
 """Showing how a file was read, and letting the visitor answer or overrule it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
 from gdviz.data.separators import SEPARATORS
+from gdviz.data.table import Table
 from gdviz.data.text import ENCODINGS
-from gdviz.ui.visitor import Visitor
-from gdviz.ui.widgets.controls import showing
+from gdviz.ui.session import doing, showing
 from gdviz.ui.widgets.text import literal
-from gdviz.ui.widgets.uploads import receive
-from gdviz.workspace.sources import Upload
+from gdviz.workspace.own_data import File
+from gdviz.workspace.state import State
 
 CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "separator": ("Separator", {mark: name.capitalize() for mark, name in SEPARATORS.items()}),
@@ -38,26 +38,19 @@ CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
 }
 
 
-def show_reading(me: Visitor, slot: str, upload: Upload) -> None:
-    def reread(name: str, value: Any) -> None:
-        # Looked up again: a session keeps its callbacks, and must not keep the file through them.
-        if held := me.upload(slot):
-            with st.spinner("Reading the file…"):
-                # Another sheet has its own header row.
-                options = {**held.options, "header": None} if name == "sheet" else held.options
-                receive(me, held.title, held.raw, {**options, name: value})
+def show_reading(
+    file: File, table: Table | None, reread: Callable[[State, str, Any], State]
+) -> None:
+    def bound(option: str, value: Any) -> dict[str, Any]:
+        return showing(f"reading {option}", value, lambda state, new: reread(state, option, new))
 
-    def bound(name: str, value: Any) -> dict[str, Any]:
-        return showing(f"reading {name}", value, lambda new: reread(name, new))
-
-    table = upload.table
     for option, kind in [("decimal", "number"), ("day_first", "date")]:
         columns = table.columns.items() if table else ()
         if asked := [(name, c.question) for name, c in columns if c.question and c.kind == kind]:
             st.info(literal("“{}” {}.".format(*asked[0])))
             with st.container(horizontal=True):
                 for answer, label in CHOICES[option][1].items():
-                    st.button(label, on_click=reread, args=(option, answer))
+                    st.button(label, on_click=doing(reread, option, answer))
     if table:
         st.markdown(literal(table.summary))
         if len(table.sheets) > 1:
@@ -66,16 +59,15 @@ def show_reading(me: Visitor, slot: str, upload: Upload) -> None:
     with st.expander("Read it differently", expanded=table is None), st.container(horizontal=True):
         st.number_input(
             "Header row",
-            min_value=0,
-            max_value=299,
+            step=1,
             value=None,
             placeholder="Automatic",
             help="The line that holds the column names, or 0 if there is none.",
-            **bound("header", upload.options.get("header")),
+            **bound("header", file.options.get("header")),
         )
         for name, (label, titles) in CHOICES.items():
             if not (table and table.sheets and name in ("separator", "encoding")):
-                shown = bound(name, upload.options.get(name))
+                shown = bound(name, file.options.get(name))
                 st.selectbox(
                     label, list(titles), None, titles.__getitem__, placeholder="Automatic", **shown
                 )

@@ -1,95 +1,77 @@
 """The sidebar: the data, the few settings that a beginner needs, and the rest folded away."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 
 from gdviz.core.plan import Plan
 from gdviz.figures.landscape import shown_pair
-from gdviz.ui.visitor import Visitor
+from gdviz.ui.session import doing, showing
 from gdviz.ui.widgets import data_controls
-from gdviz.ui.widgets.controls import Controls, showing
+from gdviz.ui.widgets.controls import Controls
 from gdviz.ui.widgets.player import fingerprint
 from gdviz.ui.widgets.uploads import uploader
+from gdviz.workspace.actions.changes import reset_settings
+from gdviz.workspace.actions.player import choose_axis
 from gdviz.workspace.links import short_query
-from gdviz.workspace.sources import PRIVATE
+from gdviz.workspace.own_data import is_own
+from gdviz.workspace.settings import DECLARATIONS
+from gdviz.workspace.state import State
 
 
-def show_sidebar(me: Visitor, plan: Plan, main: Callable[[Controls], None], noisy: bool) -> None:
-    """`main` draws the page's own settings."""
-    if me.settings.present:
+def show_sidebar(state: State, plans: Sequence[Plan], main: Callable[[Controls], None]) -> None:
+    """`plans` are those of the page's runs, and `main` draws the page's own settings."""
+    settings = state.settings
+    if settings.present:
         return
-    controls = Controls(me.settings, plan, me.change)
+    shown = next((plan for plan in plans if plan.variant == "mini-batch"), plans[0])
+    controls, folded = Controls(settings, shown), _folded(plans)
     with st.sidebar, st.container(gap="xsmall"):
-        data_controls.choose_data(me, controls)
-        if me.page != "compare":
-            data_controls.offer_presets(me)
-        if me.settings.data in PRIVATE or len(me.prepared.source.table.names) > 2:
-            data_controls.choose_columns(me)
-            data_controls.count_rows(me)
-        uploader(me, "Or upload your own (CSV, text or .xlsx)")
+        data_controls.choose_data(state)
+        if state.page != "compare":
+            data_controls.offer_presets(state)
+        if is_own(settings.data) or len(state.prepared.source.table.names) > 2:
+            data_controls.choose_columns(state)
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                data_controls.count_rows(state)
+                data_controls.offer_to_forget(state)
+        uploader("Or upload your own (CSV, text or .xlsx)")
         main(controls)
         fold = st.expander("More settings", key="more settings", on_change="rerun")
         if fold.open:
             with fold:
-                _more_settings(me, controls, noisy)
-        elif changed := _folded_changes(me, noisy):
-            st.caption(f"Also set: {', '.join(changed)}.")
+                controls.numbers("start", ", ".join(["0"] * len(shown.start)))
+                controls.show(*folded)
+                _choose_axes(state)
+                st.button("Reset all settings", on_click=doing(reset_settings))
+        elif changed := [name for name in ["start", *folded] if name in short_query(settings)]:
+            st.caption(f"Also set: {', '.join(DECLARATIONS[name].label for name in changed)}.")
 
 
-def _folded(me: Visitor, noisy: bool) -> list[str]:
-    settings = me.settings
-    return [
-        *["beta"]
-        * bool(settings.beta_name or (me.page, settings.race) == ("compare", "optimizers")),
-        "schedule",
-        *["half_life"] * (settings.schedule != "constant"),
-        *["sampling", "seed"] * noisy,
-        "cost",
-        "tolerance",
-    ]
+def _folded(plans: Sequence[Plan]) -> list[str]:
+    """The settings that have an effect on these runs."""
+    has_effect = {
+        "beta": any("beta" in name for plan in plans for name in vars(plan.optimizer)),
+        "schedule": True,
+        "half_life": any(plan.schedule != "constant" for plan in plans),
+        "sampling": any(plan.variant != "batch" for plan in plans),
+        "seed": any(plan.variant != "batch" for plan in plans),
+        "cost": True,
+        "tolerance": True,
+    }
+    return [name for name, shown in has_effect.items() if shown]
 
 
-def _folded_changes(me: Visitor, noisy: bool) -> list[str]:
-    changed = short_query(me.settings)
-    return [name.replace("_", "-") for name in ["start", *_folded(me, noisy)] if name in changed]
-
-
-def _more_settings(me: Visitor, controls: Controls, noisy: bool) -> None:
-    prepared, settings = me.prepared, me.settings
-    units = "the data's own" if settings.scale == "none" else "standardized"
-    controls.numbers(
-        "start",
-        "Start",
-        ", ".join("0" * (prepared.problem.features + 1)),
-        me.notices.append,
-        f"The intercept, then each slope, in {units} units. You can also click the landscape.",
-    )
-    controls.show(*_folded(me, noisy))
-    _choose_axes(me)
-    st.button("Reset all settings", on_click=lambda: me.adopt(me.settings.reset()))
-
-
-def _choose_axes(me: Visitor) -> None:
+def _choose_axes(state: State) -> None:
     """With several features, which two parameters the landscape shows."""
-    prepared = me.prepared
-    axes = shown_pair(prepared.problem, me.settings.axes)
+    prepared = state.prepared
     if prepared.problem.features == 1:
         return
-
-    def choose(side: int) -> Callable[[int], None]:
-        def report(j: int) -> None:
-            other = axes[side] if j == axes[1 - side] else axes[1 - side]
-            me.change(axes=(other, j) if side else (j, other))
-
-        return report
-
+    axes = shown_pair(prepared.problem, state.settings.axes)
     names = ["intercept", *prepared.labels.x_names]
-    for side in (0, 1):
-        shown = showing(f"axis {side} {fingerprint(names)}", axes[side], choose(side))
-        st.selectbox(
-            ["Landscape, across", "Landscape, up"][side],
-            range(len(names)),
-            format_func=names.__getitem__,
-            **shown,
+    for side, label in enumerate(["Landscape, across", "Landscape, up"]):
+        shown = showing(
+            f"axis {side} {fingerprint(names)}", axes[side], partial(choose_axis, side=side)
         )
+        st.selectbox(label, range(len(names)), format_func=names.__getitem__, **shown)

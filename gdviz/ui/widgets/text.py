@@ -21,6 +21,13 @@ def without_images(markdown: str) -> str:
     return markdown.replace("![", "!\u2060[")
 
 
+def show_warnings(texts: Iterable[str]) -> None:
+    """Always one container, so that a warning does not take the player's place in the layout."""
+    with st.container():
+        for text in texts:
+            st.warning(literal(text))
+
+
 def table(
     caption: str, header: Sequence[str], rows: Iterable[Sequence[str]], words: bool = False
 ) -> None:
@@ -37,7 +44,8 @@ def table(
         + "</tr>"
         for first, *rest in rows
     )
+    style = "gd-table gd-words" if words else "gd-table"
     st.html(
-        f'<div class="gd-table{" gd-words" * words}" tabindex="0" role="region" '
+        f'<div class="{style}" tabindex="0" role="region" '
         f'aria-label="{html.escape(caption)}"><table><tr>{head}</tr>{body}</table></div>'
     )

@@ -1,85 +1,49 @@
-"""Taking in a visitor's file. Nothing they had changes until the new file proves usable."""
-
-import io
-import secrets
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
+"""The two ways in for a visitor's data: a file, and pasted cells."""
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gdviz.data.limits import MOST_BYTES
-from gdviz.data.reading import read_table
-from gdviz.data.table import Table
-from gdviz.ui.visitor import Visitor
-from gdviz.workspace.prepared import prepare
-from gdviz.workspace.settings import Settings
-from gdviz.workspace.sources import UPLOADS, Source, Upload
+from gdviz.ui.server.cookies import browser_of
+from gdviz.ui.session import browser_address, session
+from gdviz.workspace.actions.uploads import paste, upload
+from gdviz.workspace.state import State
+
+UPLOADS_REFUSED = (
+    "Files cannot be uploaded here, because the browser keeps no cookie for gdviz, as in a frame "
+    "on another site without https. Open gdviz in a tab of its own, or paste on *Your data*."
+)
 
 
-def uploader(me: Visitor, label: str) -> None:
-    # A new key empties the widget, so the same file can be sent again.
-    key = f"uploader {st.session_state.setdefault('uploads', 0)}"
+def uploader(label: str) -> None:
+    if browser_address().scheme == "http" and not browser_of(st.context.cookies):
+        st.info(UPLOADS_REFUSED)
+        return
+    current = session()
+    key = f"uploader {current.uploads}"
 
-    def take() -> None:
+    def receive() -> None:
         if (file := st.session_state[key]) is None:
             return
-        with st.spinner("Reading the file…"):
-            receive(me, file.name, file.getvalue(), {})
-        st.session_state["uploads"] += 1
+        current.uploads += 1  # A new key empties the widget, so the same file can be sent again.
         # Streamlit would hold its own copy until long after the visitor has left.
         if context := get_script_run_ctx():
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+        with st.spinner("Reading the file…"):
+            current.visitor.act(upload, file.name, file.getvalue())
 
-    st.file_uploader(label, key=key, on_change=take, max_upload_size=MOST_BYTES // 2**20)
-
-
-def receive(me: Visitor, title: str, raw: bytes, options: Mapping[str, Any]) -> None:
-    upload, before, held = Upload(title[:100], raw, options), me.settings, me.upload("upload")
-    again = held is not None and held.raw is raw and before.data == "upload"
-    try:
-        table = read_table(io.BytesIO(raw), **options)
-        upload = replace(upload, table=table)
-        wanted = before if again else me.awaited
-        fresh = wanted is None or not {*wanted.x, wanted.y} <= {*table.names_of("number", "date")}
-        if wanted is None or fresh:
-            x, y = table.propose()
-            wanted = replace(before, data="").changed(data="upload", x=(x,), y=y)
-        use(me, "upload", upload, table, replace(wanted, variant=before.variant))
-    except ValueError as error:
-        if again and not upload.asks:
-            me.notices.append(f"Read that way it gives no table, so nothing has changed. {error}")
-            return
-        _hold(me, "pending", replace(upload, problem=str(error)), secrets.token_hex())
-        if upload.asks:
-            me.going_to = "data"
-        elif me.page != "data":
-            me.notices.append(f"{upload.title} was not loaded. {error}")
-    else:
-        if fresh:
-            me.mention_resets(before)
-        me.awaited = None
-        forget(me, "pending")
+    st.file_uploader(label, key=key, on_change=receive, max_upload_size=MOST_BYTES // 2**20)
 
 
-def use(me: Visitor, slot: str, upload: Upload, table: Table, settings: Settings) -> None:
-    """Make this table the visitor's data, or raise a ValueError and change nothing."""
-    token, settings = secrets.token_hex(), replace(settings, data=slot)
-    source = Source(token, upload.title, table, settings.x, settings.y)
-    prepare(source, settings)
-    _hold(me, slot, replace(upload, table=table, source=source), token)
-    me.adopt(settings)
-    me.take += 1
-    if slot == "upload":
-        me.start_afresh()
+def offer_paste(state: State) -> None:
+    # The box empties once its cells are in use, since it is sent again with every change.
+    key, visitor = f"pasted {state.work.names_given}", session().visitor
 
+    def receive() -> None:
+        text = st.session_state[key]
+        with st.spinner("Reading the cells…"):
+            visitor.act(paste, text)
 
-def forget(me: Visitor, slot: str) -> None:
-    UPLOADS.drop(me.tokens.pop(slot, None))
-
-
-def _hold(me: Visitor, slot: str, upload: Upload, token: str) -> None:
-    forget(me, slot)
-    me.tokens[slot] = token
-    UPLOADS.put(token, upload)
+    with st.expander("Or paste from a spreadsheet"), st.form("paste", border=False):
+        st.text_area("Cells, with or without a header", key=key, max_chars=MOST_BYTES)
+        st.form_submit_button("Use these cells", on_click=receive)

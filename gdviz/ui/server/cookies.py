@@ -1,0 +1,50 @@
+"""The cookie by which the server knows a browser again. It is random, and says nothing else."""
+
+import re
+import secrets
+from collections.abc import Mapping
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+NAME = "gdviz_browser"
+# In a frame on another site, only such a cookie is kept, and apart for each framing site.
+FRAMEABLE = "SameSite=None; Secure; Partitioned"
+
+
+def browser_of(cookies: Mapping[str, str]) -> str | None:
+    token = cookies.get(NAME, "")
+    return token if re.fullmatch("[0-9a-f]{64}", token) else None
+
+
+class BrowserCookie:
+    """Sets it on the health check, which every page makes before it connects and no cache keeps."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or not scope["path"].endswith("/_stcore/health"):
+            return await self.app(scope, receive, send)
+        request = Request(scope)
+        token = browser_of(request.cookies) or secrets.token_hex(32)
+        # The page's own address tells of https even through a proxy that does not.
+        secure = request.headers.get("referer", str(request.url)).startswith("https:")
+
+        async def send_with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                # Uploads need Streamlit's own cookie, so that must last in a frame too.
+                cookies = headers.getlist("set-cookie")
+                cookies.append(f"{NAME}={token}; Path=/; HttpOnly; SameSite=Lax")
+                del headers["set-cookie"]
+                for cookie in cookies:
+                    headers.append(
+                        "set-cookie",
+                        cookie.replace("SameSite=Lax", FRAMEABLE) if secure else cookie,
+                    )
+                headers["cache-control"] = "no-store"
+            await send(message)
+
+        return await self.app(scope, receive, send_with_cookie)

@@ -1,0 +1,76 @@
+"""Joining a Streamlit session to its visitor, and a widget to the part of the state it shows."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from typing import Any, Concatenate, ParamSpec
+from urllib.parse import SplitResult, urlsplit
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from gdviz.ui.server.cookies import browser_of
+from gdviz.workspace.settings import Settings
+from gdviz.workspace.state import State
+from gdviz.workspace.visitor import Visitor
+
+P = ParamSpec("P")
+
+
+@dataclass
+class Session:
+    """The visitor, and what has been sent to their tab. Only the visitor holds state."""
+
+    visitor: Visitor
+    pages: dict[str, StreamlitPage] = field(default_factory=dict)
+    requested_page: str | None = None  # The last that the tab asked for.
+    drawn_page: str | None = None  # The last that was drawn to its end.
+    drawn: tuple[str, Settings, tuple[str, ...]] | None = None  # With these settings and notices.
+    has_large_data: bool = False
+    answered: object = None  # The id of the player's last message.
+    uploads: int = 0
+
+
+def session() -> Session:
+    if "session" not in st.session_state:
+        # With no cookie, the work belongs to this session alone.
+        browser = browser_of(st.context.cookies.to_dict()) or secrets.token_hex()
+        st.session_state["session"] = Session(Visitor(browser))
+    found: Session = st.session_state["session"]
+    return found
+
+
+def browser_address() -> SplitResult:
+    """The address as the browser sees it, with any prefix that a proxy has since stripped."""
+    # st.context.url would mistake /mini-batch for /batch under a prefix.
+    request = get_script_run_ctx()
+    return urlsplit(request.context_info.url if request and request.context_info else "")
+
+
+def doing(
+    action: Callable[Concatenate[State, P], State], *args: P.args, **kwargs: P.kwargs
+) -> Callable[[], None]:
+    """A button's callback."""
+    current = session()
+
+    def callback() -> None:
+        with _spinner_if_slow(current):
+            current.visitor.act(action, *args, **kwargs)
+
+    return callback
+
+
+def showing(key: str, value: object, action: Callable[[State, Any], State]) -> dict[str, Any]:
+    """Arguments that make a widget show `value`, and pass the user's value to `action`."""
+    current = session()
+    # On a newly opened page a widget shows its default, unless its value is sent again.
+    is_new = key not in st.session_state or current.drawn_page != current.requested_page
+    if is_new or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: doing(action, st.session_state[key])()}
+
+
+def _spinner_if_slow(current: Session) -> AbstractContextManager[None]:
+    return st.spinner("Preparing the data…") if current.has_large_data else nullcontext()

@@ -1,0 +1,48 @@
+"""A page's title, with Share and Present."""
+
+import segno
+import streamlit as st
+
+from gdviz.ui.session import browser_address, doing, session
+from gdviz.ui.widgets.copyable import THIS_COMPUTER, show_copyable
+from gdviz.workspace.actions.changes import change
+from gdviz.workspace.addresses import shared_query
+from gdviz.workspace.own_data import is_own
+from gdviz.workspace.state import State
+
+LONGEST_QR = 2000  # Characters. A code cannot hold many more.
+
+
+def heading(state: State, title: str) -> None:
+    presenting = state.settings.present
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.title(title, width="stretch", anchor=False)
+        share = st.popover("Share", key="share", on_change="rerun")
+        if share.open:
+            with share, st.container(width=440, gap="xsmall"):
+                _offer_link(state)
+        st.button(
+            "Stop presenting" if presenting else "Present",
+            key="stop-presenting" if presenting else "present",
+            on_click=doing(change, present=not presenting),
+        )
+
+
+def _offer_link(state: State) -> None:
+    address, pages = browser_address(), session().pages
+    folder, _, last = address.path.rstrip("/").rpartition("/")
+    root = folder if last in pages else address.path.rstrip("/")
+    path = f"{root}/{pages[state.page].url_path}"
+    link = address._replace(path=path, query=shared_query(state), fragment="").geturl()
+
+    if is_own(state.settings.data) and state.page not in ("home", "lessons"):
+        st.warning("The link does not carry your data, only its column names. Send the file too.")
+    show_copyable(link)
+    if address.hostname in THIS_COMPUTER:
+        st.caption(
+            "This address works only on this computer. For a room, start gdviz with "
+            "`--host 0.0.0.0` and open it by the computer's network address."
+        )
+    if len(link) <= LONGEST_QR:
+        code = segno.make(link, error="L", boost_error=False).png_data_uri(scale=6)
+        st.html(f'<img class="gd-qr" src="{code}" alt="QR code of the link">')

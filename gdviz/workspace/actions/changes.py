@@ -1,0 +1,105 @@
+"""Changing the settings."""
+
+from dataclasses import replace
+from typing import Any
+
+from gdviz.core.checks import InputError
+from gdviz.core.sampling import VARIANTS
+from gdviz.workspace.fitting import fitted, same_line
+from gdviz.workspace.links import settings_of
+from gdviz.workspace.prepared import prepare
+from gdviz.workspace.remedies import remedies
+from gdviz.workspace.settings import DATA_SETTINGS, DECLARATIONS, Settings, refusal
+from gdviz.workspace.state import State
+
+# The settings that another change can reset, as a notice names them.
+RESETTABLE = {"lr": "learning rate", "steps": "steps", "scale": "scaling", "start": "start"}
+
+
+def adopt(state: State, settings: Settings) -> State:
+    """Take up these settings. Every change comes through here, so they always give a run."""
+    prepared = prepare(state.source_of(settings), settings)
+    settings, notices = fitted(prepared, settings, racing=state.page == "compare")
+    state = state.telling(*notices.values())
+    if settings.values_of(*DATA_SETTINGS) != state.settings.values_of(*DATA_SETTINGS):
+        state = state.replayed()
+    # On a variant's page, another variant means another page.
+    page = settings.variant if state.page in VARIANTS else state.page
+    return replace(state, page=page, settings=settings).with_playback(dragging=False)
+
+
+def change(state: State, /, **changes: Any) -> State:
+    before, settings = state.settings, state.settings.changed(**changes)
+    if changes.get("start"):
+        _check_start(state, changes["start"])
+    elif before.start and changes.keys() == {"scale"} and settings.scale != before.scale:
+        rescaled = prepare(state.prepared.source, settings).problem
+        settings = replace(
+            settings, start=same_line(before.start, state.prepared.problem, rescaled)
+        )
+    return mention_resets(adopt(state, settings), before, but=set(changes))
+
+
+def change_and_replay(state: State, **changes: Any) -> State:
+    return change(state, **changes).replayed()
+
+
+def _check_start(state: State, start: tuple[float, ...]) -> None:
+    features = state.prepared.problem.features
+    if len(start) != features + 1:
+        slopes = "the slope" if features == 1 else f"{features} slopes"
+        raise InputError(
+            f"Start needs {features + 1} numbers with commas between them: "
+            f"the intercept, then {slopes}."
+        )
+
+
+def type_numbers(state: State, name: str, text: str) -> State:
+    """Change a setting that is typed as numbers with commas between them."""
+    try:
+        numbers = DECLARATIONS[name].value_type.read(text.strip("()[] "))
+    except ValueError:
+        label = DECLARATIONS[name].label
+        raise InputError(f"{label} must be numbers with commas between them, as in 1, 8.") from None
+    if not DECLARATIONS[name].value_type.allows(numbers):
+        raise refusal(name)
+    return change(state, **{name: numbers})
+
+
+def mention_resets(state: State, before: Settings, but: set[str]) -> State:
+    """Settings that suited other data are reset, which must not come as a surprise."""
+    defaults = state.settings.reset()
+    reset = [
+        words
+        for name, words in RESETTABLE.items()
+        if name not in but
+        and getattr(state.settings, name) == getattr(defaults, name)
+        and getattr(before, name) != getattr(defaults, name)
+    ]
+    if not reset:
+        return state
+    return state.telling(f"For the new data, these are back at their defaults: {', '.join(reset)}.")
+
+
+def reset_settings(state: State) -> State:
+    return adopt(state, state.settings.reset())
+
+
+def play(state: State, settings: Settings) -> State:
+    """Watch these settings from their first step, on their variant's page."""
+    return adopt(replace(state, page=settings.variant), settings).replayed()
+
+
+def apply_preset(state: State, query: str) -> State:
+    return play(state, settings_of(query, state.settings.reset()))
+
+
+def fix_run(state: State) -> State:
+    found = remedies(state.prepared, state.settings, state.prepared.run(state.settings))
+    if not found:
+        return state.telling("None of the usual remedies makes this run end better.")
+    return play(state, found[0].settings).telling(f"Done: {found[0].label}.")
+
+
+def dismiss_notices(state: State) -> State:
+    return replace(state, notices=())

@@ -1,0 +1,84 @@
+"""Choosing the data and its columns, and forgetting one's own."""
+
+from dataclasses import replace
+
+from gdviz.core.checks import InputError
+from gdviz.data.limits import TableError
+from gdviz.workspace.actions.changes import adopt, change, mention_resets
+from gdviz.workspace.actions.navigation import with_basic_data
+from gdviz.workspace.own_data import EditedCopy, Upload
+from gdviz.workspace.saved_work import remembering
+from gdviz.workspace.settings import Settings
+from gdviz.workspace.state import State
+
+MOST_OWN = 10
+MOST_BYTES_SET_ASIDE = 20 * 2**20  # In a visitor's files other than the newest.
+
+
+def choose_data(state: State, name: str) -> State:
+    """Other data gets its own columns back. An edited copy and its original share settings."""
+    before, work, key = state.settings, state.work, state.prepared.key
+    if work.original_of(name) == work.original_of(before.data):
+        settings = replace(before, data=name, x=key.x, y=key.y)
+    else:
+        x, y = work.columns.get(name, ((), ""))
+        settings = before.changed(data=name, x=x, y=y)
+    try:
+        return switch_data(state, settings)
+    except (InputError, TableError) as error:  # The instructor or an edit has changed the columns.
+        return switch_data(state, before.changed(data=name)).telling(str(error))
+
+
+def switch_data(state: State, settings: Settings) -> State:
+    before = state.settings
+    columns = remembering(state.work.columns, before.data, (before.x, before.y))
+    return mention_resets(adopt(state.with_work(columns=columns), settings), before, but=set())
+
+
+def choose_x(state: State, name: str) -> State:
+    """Picking y as x swaps them."""
+    (x, *_), y = state.prepared.key.x, state.prepared.key.y
+    return _choose_pair(state, name, x if name == y else y)
+
+
+def choose_y(state: State, name: str) -> State:
+    (x, *_), y = state.prepared.key.x, state.prepared.key.y
+    return _choose_pair(state, y if name == x else x, name)
+
+
+def _choose_pair(state: State, x: str, y: str) -> State:
+    more = (name for name in state.prepared.key.x[1:] if name not in (x, y))
+    return change(state, x=(x, *more), y=y)
+
+
+def choose_more_features(state: State, names: list[str]) -> State:
+    key = state.prepared.key
+    return change(state, x=(key.x[0], *names), y=key.y)
+
+
+def add_own(state: State, name: str, data: Upload | EditedCopy, settings: Settings) -> State:
+    """Hold new data and switch to it. If the visitor then has too much, their oldest goes."""
+    state = switch_data(
+        replace(state, work=state.work.holding(name, data)), replace(settings, data=name)
+    )
+    in_use = (name, state.work.original_of(name))
+    while aside := [other for other in state.work.own if other not in in_use]:
+        size = sum(state.work.own[other].nbytes for other in aside)
+        if len(state.work.own) <= MOST_OWN and size <= MOST_BYTES_SET_ASIDE:
+            break
+        # An upload can be sent again, so it goes before an edited copy.
+        oldest = min(aside, key=lambda other: isinstance(state.work.own[other], EditedCopy))
+        notice = f"To make room, your earlier {state.work.own[oldest].source.title} is forgotten."
+        state = replace(state, work=state.work.without(oldest)).telling(notice)
+    return state
+
+
+def forget_data(state: State, *names: str) -> State:
+    """Forget this data of the visitor's own, and the edited copies of it."""
+    work = state.work
+    gone = [name for name in work.own if name in names or work.original_of(name) in names]
+    if state.settings.data in gone:
+        state = adopt(state, with_basic_data(state.settings).changed(lr=None, steps=None))
+    titles = ", ".join(work.own[name].source.title for name in gone)
+    state = replace(state, work=replace(work.without(*gone), pending=None), awaited=None)
+    return state.telling(f"The server has forgotten {titles}.") if gone else state

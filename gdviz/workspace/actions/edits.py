@@ -1,0 +1,50 @@
+"""Editing rows. The edits make a private copy, and the original stays."""
+
+from dataclasses import replace
+
+from gdviz.core.checks import InputError
+from gdviz.data.limits import TableError
+from gdviz.data.table import Table
+from gdviz.workspace.actions.changes import adopt
+from gdviz.workspace.actions.data import add_own, choose_data
+from gdviz.workspace.own_data import EditedCopy
+from gdviz.workspace.sources import Source
+from gdviz.workspace.state import State
+
+MOST_UNDOS = 20
+
+
+def edit_rows(state: State, table: Table) -> State:
+    """An edit to an original starts a new copy, so it never replaces an earlier one."""
+    name, key, title = state.settings.data, state.prepared.key, state.prepared.source.title
+    settings, copy = replace(state.settings, x=key.x, y=key.y), state.work.own.get(name)
+    try:
+        if isinstance(copy, EditedCopy):
+            sources = (*copy.sources[-MOST_UNDOS:], Source(title, table, key.x, key.y))
+            work = state.work.holding(name, replace(copy, sources=sources, edits=copy.edits + 1))
+            return adopt(replace(state, work=work), settings).replayed()
+        source = Source(state.work.unused_title(f"{title} (edited)"), table, key.x, key.y)
+        return add_own(state, state.work.next_name("edited"), EditedCopy(name, (source,)), settings)
+    except (InputError, TableError) as error:
+        raise TableError(f"That edit was not made. {error}") from None
+
+
+def can_undo(state: State) -> bool:
+    copy = state.work.own.get(state.settings.data)
+    return isinstance(copy, EditedCopy) and (len(copy.sources) > 1 or copy.edits == 1)
+
+
+def undo_edit(state: State) -> State:
+    name = state.settings.data
+    copy = state.work.own.get(name)
+    if not isinstance(copy, EditedCopy) or not can_undo(state):
+        return state
+    if copy.edits == 1:
+        state = choose_data(state, copy.original)
+        return replace(state, work=state.work.without(name))
+    work = state.work.holding(name, replace(copy, sources=copy.sources[:-1], edits=copy.edits - 1))
+    return adopt(replace(state, work=work), state.settings).replayed()
+
+
+def back_to_original(state: State) -> State:
+    return choose_data(state, state.work.original_of(state.settings.data))

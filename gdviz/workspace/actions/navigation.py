@@ -1,0 +1,95 @@
+"""Arriving: by the navigation bar, a link, a reload, or Back and Forward."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from gdviz.core.checks import InputError
+from gdviz.core.sampling import VARIANTS
+from gdviz.data.limits import TableError
+from gdviz.workspace.actions.changes import adopt, change
+from gdviz.workspace.addresses import variant_is_in_address
+from gdviz.workspace.challenges import lesson_name
+from gdviz.workspace.library import library
+from gdviz.workspace.links import read_query
+from gdviz.workspace.own_data import is_own
+from gdviz.workspace.settings import DATA_SETTINGS, DEFAULTS, Settings
+from gdviz.workspace.state import State
+
+
+def open_page(state: State, page: str) -> State:
+    if page == state.page:
+        return state
+    variant = page if page in VARIANTS else state.settings.variant
+    return adopt(replace(state, page=page), replace(state.settings, variant=variant)).replayed()
+
+
+def follow_address(state: State, page: str, query: Mapping[str, str]) -> State:
+    settings, notices = read_query(query)
+    if page in VARIANTS:
+        settings = replace(settings, variant=page)
+    elif "variant" not in query and not variant_is_in_address(page, settings):
+        settings = replace(settings, variant=state.settings.variant)
+    if page != state.page:
+        state = replace(state, page=page).replayed()
+    return _arrive_at(state.telling(*notices), settings)
+
+
+def settle(state: State) -> State:
+    """The same state, unless its data or its lesson has gone or changed."""
+    try:
+        fits = len(state.settings.start) in (0, state.prepared.problem.features + 1)
+    except (InputError, TableError):
+        fits = False
+    if not fits:
+        state = _arrive_at(state, state.settings)
+    return _with_lesson_on_offer(state) if state.page == "lessons" else state
+
+
+def _with_lesson_on_offer(state: State) -> State:
+    name = lesson_name(state.settings)
+    lesson = library().lessons.get(name)
+    if lesson is None:
+        notice = f"There is no lesson “{name}” here, so this is the first."
+        return change(state, lesson="").telling(notice)
+    if state.settings.challenge and not lesson.challenge:
+        return change(state, challenge=False, attempt="").telling("This lesson has no challenge.")
+    return state
+
+
+def _arrive_at(state: State, settings: Settings) -> State:
+    """Take up settings from outside, or as much of them as can be had."""
+    if is_own(settings.data):
+        state, settings = _find_own_data(state, settings)
+    usual_columns = replace(settings, x=(), y="", start=(), axes=())
+    for wanted in (settings, usual_columns):
+        try:
+            return adopt(state, wanted)
+        except (InputError, TableError) as error:
+            state = state.telling(str(error))
+    return adopt(state.telling("This is the basic example."), with_basic_data(settings))
+
+
+def with_basic_data(settings: Settings) -> Settings:
+    return replace(settings, **DEFAULTS.values_of(*DATA_SETTINGS, "start", "axes"))
+
+
+def _find_own_data(state: State, settings: Settings) -> tuple[State, Settings]:
+    """A link names its sender's file, and the visitor may hold the same under another name."""
+    names = list(_holding_columns(state, settings))
+    if settings.data in names:
+        return state, settings
+    if names and settings.x:
+        title = state.work.own[names[-1]].source.title
+        notice = f"This address goes with a file that is not here. {title} has its columns."
+        return state.telling(notice), replace(settings, data=names[-1])
+    notice = (
+        "These settings go with an uploaded file, which a link does not carry and this browser "
+        "does not have on the server. Upload it to carry on. Until then, this is the basic example."
+    )
+    return replace(state, awaited=settings).telling(notice), with_basic_data(settings)
+
+
+def _holding_columns(state: State, settings: Settings) -> Iterator[str]:
+    for name, data in state.work.own.items():
+        if {*settings.x, settings.y} <= {"", *data.source.table.names}:
+            yield name

@@ -1,0 +1,103 @@
+"""Taking in a visitor's file. Nothing they had changes until the new file proves usable."""
+
+import io
+from dataclasses import replace
+from typing import Any
+
+from gdviz.core.checks import InputError
+from gdviz.data.limits import MOST_BYTES, TableError
+from gdviz.data.parsing import HEAD_LINES
+from gdviz.data.reading import read_table
+from gdviz.data.table import Table
+from gdviz.workspace.actions.changes import adopt, mention_resets
+from gdviz.workspace.actions.data import add_own
+from gdviz.workspace.own_data import File, PendingUpload, Upload
+from gdviz.workspace.settings import Settings
+from gdviz.workspace.sources import Source
+from gdviz.workspace.state import State
+
+
+def upload(state: State, title: str, raw: bytes) -> State:
+    return _receive(state, File(title[:100], raw))
+
+
+def paste(state: State, text: str) -> State:
+    if not text.strip():
+        raise TableError(
+            f"The box is empty. It takes no paste of over {MOST_BYTES // 2**20} MB, "
+            "so if you did paste, try fewer rows."
+        )
+    return upload(state, "Pasted text", text.encode(errors="replace"))
+
+
+def reread_pending(state: State, option: str, value: Any) -> State:
+    pending = state.work.pending
+    return _receive(state, _with_option(pending.file, option, value)) if pending else state
+
+
+def reread(state: State, option: str, value: Any) -> State:
+    """Read the upload that is in use in another way."""
+    name, before = state.settings.data, state.settings
+    held = state.work.own.get(name)
+    if not isinstance(held, Upload):
+        return state
+    file, table = _with_option(held.file, option, value), None
+    try:
+        table = read_table(io.BytesIO(file.raw), **file.options)
+        settings = before if _has_columns(table, before) else _settings_for(table, before)
+        work = state.work.holding(name, _as_upload(file, held.source.title, table, settings))
+        state = adopt(replace(state, work=work), replace(settings, data=name))
+    except (InputError, TableError) as error:
+        pending = PendingUpload(file, table, str(error))
+        if not pending.has_questions:
+            raise TableError(
+                f"Read that way it gives no table, so nothing has changed. {error}"
+            ) from None
+        return state.with_work(pending=pending)
+    return mention_resets(state, before, but=set()).replayed()
+
+
+def discard_pending(state: State) -> State:
+    return state.with_work(pending=None)
+
+
+def _receive(state: State, file: File) -> State:
+    table = None
+    try:
+        table = read_table(io.BytesIO(file.raw), **file.options)
+        awaited = state.awaited
+        if awaited and _has_columns(table, awaited):
+            settings = replace(awaited, variant=state.settings.variant)
+        else:
+            settings = _settings_for(table, state.settings)
+        data = _as_upload(file, state.work.unused_title(file.title), table, settings)
+        cleared = replace(state, awaited=None).with_work(pending=None)
+        return add_own(cleared, state.work.next_name("upload"), data, settings)
+    except (InputError, TableError) as error:
+        pending = PendingUpload(file, table, str(error))
+    state = state.with_work(pending=pending)
+    if pending.has_questions or state.page == "data":  # That page shows the problem itself.
+        return replace(state, page="data")
+    return state.telling(f"{file.title} was not loaded. {pending.problem}")
+
+
+def _with_option(file: File, option: str, value: Any) -> File:
+    if option == "header" and value is not None and not 0 <= value < HEAD_LINES:
+        raise InputError(f"Header row must be from 1 to {HEAD_LINES - 1}, or 0 if there is none.")
+    options = {**file.options, option: value}
+    if option == "sheet":  # Another sheet has its own header row.
+        options["header"] = None
+    return replace(file, options=options)
+
+
+def _has_columns(table: Table, settings: Settings) -> bool:
+    return {*settings.x, settings.y} <= {*table.names_of("number", "date")}
+
+
+def _settings_for(table: Table, before: Settings) -> Settings:
+    x, y = table.propose()
+    return before.changed(data="", x=(x,), y=y)
+
+
+def _as_upload(file: File, title: str, table: Table, settings: Settings) -> Upload:
+    return Upload(file, Source(title, table, settings.x, settings.y))

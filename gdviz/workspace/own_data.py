@@ -1,0 +1,73 @@
+"""A visitor's own data: uploaded files, and edited copies of any data."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from gdviz.data.table import Table
+from gdviz.workspace.sources import Source
+
+OWN_NAME = re.compile(r"(upload|edited)(-\d+)?")
+OVERHEAD = 10_000  # Bytes, for a table's names and preview.
+
+
+def is_own(name: str) -> bool:
+    """Whether this value of the `data` setting names something that a link cannot carry."""
+    return bool(OWN_NAME.fullmatch(name))
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    """The bytes are kept so that they can be read again with other options."""
+
+    title: str
+    raw: bytes
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    file: File
+    source: Source
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return (self.source,)
+
+    @property
+    def nbytes(self) -> int:
+        return OVERHEAD + len(self.file.raw) + self.source.table.nbytes
+
+
+@dataclass(frozen=True, eq=False)
+class EditedCopy:
+    original: str  # Its value of the `data` setting.
+    sources: tuple[Source, ...]  # One after each of the latest edits, so they can be undone.
+    edits: int = 1
+
+    @property
+    def source(self) -> Source:
+        return self.sources[-1]
+
+    @property
+    def nbytes(self) -> int:
+        return sum(OVERHEAD + source.table.nbytes for source in self.sources)
+
+
+@dataclass(frozen=True, eq=False)
+class PendingUpload:
+    """A file that gives no x and y yet. An answer or another way of reading it may."""
+
+    file: File
+    table: Table | None
+    problem: str
+
+    @property
+    def has_questions(self) -> bool:
+        columns = self.table.columns.values() if self.table else ()
+        return any(column.question and column.kind != "text" for column in columns)
+
+    @property
+    def nbytes(self) -> int:
+        return OVERHEAD + len(self.file.raw) + (self.table.nbytes if self.table else 0)

@@ -1,0 +1,75 @@
+"""What a visitor has made. Their browser's tabs share it, and it outlives a reload."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import chain, count
+from typing import TypeVar
+
+from gdviz.figures.kept_runs import KeptRun
+from gdviz.workspace.own_data import EditedCopy, PendingUpload, Upload
+from gdviz.workspace.sources import Source
+
+MOST_REMEMBERED = 30  # Of each kind of small thing below.
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+@dataclass(frozen=True, eq=False)
+class SavedWork:
+    own: Mapping[str, Upload | EditedCopy] = field(default_factory=dict)  # Oldest first.
+    pending: PendingUpload | None = None
+    names_given: int = 0  # A name is never given twice, so an old address never gets other data.
+    # By the `data` setting: the x and y last chosen.
+    columns: Mapping[str, tuple[tuple[str, ...], str]] = field(default_factory=dict)
+    # By the source's key, x and y.
+    kept_runs: Mapping[tuple[Hashable, ...], tuple[KeptRun, ...]] = field(default_factory=dict)
+    # By lesson: the prediction, and the last attempt at its challenge.
+    answers: Mapping[str, str] = field(default_factory=dict)
+    attempts: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def sources(self) -> set[Source]:
+        return {source for data in self.own.values() for source in data.sources}
+
+    @property
+    def file_bytes(self) -> int:
+        pending = self.pending.nbytes if self.pending else 0
+        return pending + sum(data.nbytes for data in self.own.values())
+
+    @property
+    def nbytes(self) -> int:
+        kept = sum(run.theta.nbytes for runs in self.kept_runs.values() for run in runs)
+        return 5000 + kept + self.file_bytes
+
+    def next_name(self, stem: str) -> str:
+        return f"{stem}-{self.names_given + 1}" if self.names_given else stem
+
+    def unused_title(self, title: str) -> str:
+        """Two entries of the Data list must not look alike."""
+        taken = {data.source.title for data in self.own.values()}
+        numbered = (f"{title} ({number})" for number in count(2))
+        return next(free for free in chain([title], numbered) if free not in taken)
+
+    def original_of(self, name: str) -> str:
+        data = self.own.get(name)
+        return data.original if isinstance(data, EditedCopy) else name
+
+    def holding(self, name: str, data: Upload | EditedCopy) -> "SavedWork":
+        names_given = self.names_given if name in self.own else self.names_given + 1
+        return replace(self, own={**self.own, name: data}, names_given=names_given)
+
+    def without(self, *names: str) -> "SavedWork":
+        """Less this data, and all that was remembered about it."""
+        keys = {source.key for name in names for source in self.own[name].sources}
+        return replace(
+            self,
+            own={name: data for name, data in self.own.items() if name not in names},
+            columns={name: pair for name, pair in self.columns.items() if name not in names},
+            kept_runs={fit: runs for fit, runs in self.kept_runs.items() if fit[0] not in keys},
+        )
+
+
+def remembering(memory: Mapping[K, V], key: K, value: V) -> dict[K, V]:
+    """With this entry as the newest, and the oldest gone if there are too many."""
+    others = [(old, held) for old, held in memory.items() if old != key]
+    return dict([*others, (key, value)][-MOST_REMEMBERED:])

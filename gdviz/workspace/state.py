@@ -1,0 +1,69 @@
+"""A visitor's state: one value, which only actions change. Everything on screen shows it."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from gdviz.data.limits import TableError
+from gdviz.figures.kept_runs import KeptRun
+from gdviz.workspace.library import library
+from gdviz.workspace.own_data import is_own
+from gdviz.workspace.prepared import PreparedData, prepare
+from gdviz.workspace.saved_work import SavedWork
+from gdviz.workspace.settings import DEFAULTS, Settings
+from gdviz.workspace.sources import Source
+
+
+@dataclass(frozen=True)
+class Playback:
+    replays: int = 0  # Counts the changes that should play from the start.
+    dragging: bool = False  # The rate is being dragged, so more values are on their way.
+    paused_at: int = 1
+    typed_step: int | None = None
+    seeks: int = 0  # Counts the typed steps, each of which the player goes to once.
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    page: str = "home"
+    settings: Settings = DEFAULTS
+    work: SavedWork = field(default_factory=SavedWork)
+    notices: tuple[str, ...] = ()
+    playback: Playback = field(default_factory=Playback)
+    awaited: Settings | None = None  # A link's settings, to take up when their file arrives.
+
+    def source_of(self, settings: Settings) -> Source:
+        if not is_own(settings.data):
+            return library().source(settings)
+        if settings.data not in self.work.own:
+            raise TableError("That file is no longer on the server. Upload it again.")
+        return self.work.own[settings.data].source
+
+    @cached_property
+    def prepared(self) -> PreparedData:
+        return prepare(self.source_of(self.settings), self.settings)
+
+    @property
+    def fit_key(self) -> tuple[Hashable, ...]:
+        """What is fitted to what. Runs that share it can share a picture."""
+        key = self.prepared.key
+        return key.source, key.x, key.y
+
+    @property
+    def kept_runs(self) -> tuple[KeptRun, ...]:
+        return self.work.kept_runs.get(self.fit_key, ())
+
+    def telling(self, *notices: str) -> "State":
+        return replace(self, notices=tuple(dict.fromkeys([*self.notices, *notices])))
+
+    def with_work(self, **changes: Any) -> "State":
+        return replace(self, work=replace(self.work, **changes))
+
+    def with_playback(self, **changes: Any) -> "State":
+        return replace(self, playback=replace(self.playback, **changes))
+
+    def replayed(self) -> "State":
+        return replace(
+            self, playback=Playback(self.playback.replays + 1, seeks=self.playback.seeks)
+        )
