@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 REAL_FILES = Path(__file__).parents[2] / "shared" / "data"
+
+
+def needs(program, advice):
+    """A missing program skips a test, except in CI, which must run them all."""
+    if not program:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(advice)
+    return program
 
 
 @pytest.fixture

@@ -45,8 +45,10 @@ def wait_for(url, process):
 
 
 @contextmanager
-def serving(*arguments, command=GDVIZ, port_flag="--port", prefix="", env=None, cwd=ROOT):
-    port = free_port()
+def serving(
+    *arguments, command=GDVIZ, port_flag="--port", prefix="", env=None, cwd=ROOT, port=None
+):
+    port = port or free_port()
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as output:
         process = subprocess.Popen(
             [*command, port_flag, str(port), *arguments],
@@ -71,7 +73,32 @@ def launch_chromium(playwright):
     found = (shutil.which(name) for name in [*names, playwright.chromium.executable_path] if name)
     path = next(filter(None, found), None)
     flags = ["--enable-unsafe-swiftshader"]  # The 3-D surface needs WebGL, with or without a GPU.
+    flags.append("--host-resolver-rules=MAP *.test 127.0.0.1")  # Names that are not localhost.
     return path and playwright.chromium.launch(executable_path=path, args=flags)
+
+
+def find_compose():
+    for command in (["docker", "compose"], ["docker-compose"]):
+        with suppress(OSError, subprocess.CalledProcessError):
+            version = subprocess.check_output(
+                [*command, "version", "--short"], stderr=subprocess.DEVNULL
+            )
+            if not version.startswith(b"1."):
+                return command
+    return None
+
+
+@contextmanager
+def caddy(caddyfile, folder, port, env=None):
+    folders = {"XDG_CONFIG_HOME": str(folder), "XDG_DATA_HOME": str(folder)}
+    command = ["caddy", "run", "--adapter", "caddyfile", "--config", caddyfile]
+    env = os.environ | folders | (env or {})
+    with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL) as process:
+        try:
+            wait_for(f"http://127.0.0.1:{port}", process)
+            yield
+        finally:
+            process.kill()
 
 
 @contextmanager

@@ -1,7 +1,11 @@
 """The instructor's folder. The lesson here is format 1 as released, and must always open."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
+from gdviz.workspace import library as library_module
 from gdviz.workspace.challenges import is_met
 from gdviz.workspace.library import library
 from gdviz.workspace.links import settings_of
@@ -74,3 +78,29 @@ def test_nothing_outside_the_folder_can_be_reached(folder):
     for name in ["shortcut.csv", "../secret.csv", str(secret)]:
         with pytest.raises(ValueError, match="no data called"):
             library().prepare(Settings(data=name))
+
+
+def test_only_a_changed_file_is_read_again_and_nobody_waits_for_it(folder, monkeypatch):
+    before, reading, release, read = library(), threading.Event(), threading.Event(), []
+
+    def read_slowly(path):
+        read.append(path.name)
+        reading.set()
+        assert release.wait(10)
+        return read_file(path)
+
+    read_file = library_module._read_file
+    monkeypatch.setattr(library_module, "_read_file", read_slowly)
+    (folder / "plants.toml").write_text(LESSON.replace("Our plants", "Our own plants"))
+    with ThreadPoolExecutor() as pool:
+        after = pool.submit(library)
+        assert reading.wait(10) and library() is before
+        release.set()
+    assert after.result().lessons["plants.toml"].title == "Our own plants"
+    assert read == ["plants.toml"] and library().files["plants.csv"] is before.files["plants.csv"]
+
+
+def test_a_lesson_with_an_automatic_rate_keeps_it_constant(folder):
+    (folder / "plants.toml").write_text(LESSON.replace("lr=0.5", "variant=mini-batch&batch=500"))
+    settings = settings_of(library().lessons["plants.toml"].runs[0].settings)
+    assert (settings.lr, settings.schedule) == (None, "constant")

@@ -4,6 +4,7 @@ import math
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import gdviz
@@ -11,6 +12,7 @@ from gdviz.core.optimizers import OPTIMIZERS
 from gdviz.core.step import WorkedStep
 from gdviz.exports.script import DATA_FILE, numpy_script
 from gdviz.exports.tables import data_csv, steps_csv
+from gdviz.figures.labels import Labels
 from gdviz.workspace import arithmetic
 
 OPTIONS = [
@@ -81,3 +83,16 @@ def test_the_worked_step_adds_up_and_ends_where_the_run_does(basic, variant, opt
         assert evaluate(working) == pytest.approx(evaluate(answer), rel=1e-4, abs=2e-5), line
     assert updates[-1].endswith(arithmetic.result(run.scaled_theta[34, 1]))
     assert conversions[-1].endswith(arithmetic.result(run.theta[34, 0]))
+
+
+def test_a_dates_slope_has_the_pages_unit_in_every_download(capsys):
+    days = np.arange(18_000.0, 21_000, 30)
+    data = gdviz.Dataset(days, 2 * days / 365.25, ("Date",), "y", (True,), {})
+    run = gdviz.descend(data.x, data.y, steps=400)
+    labels = Labels.of(run.problem, data)
+    assert labels.parameter(1, stated=True) == "slope per year"
+    table = pd.read_csv(io.BytesIO(steps_csv(run, labels.x_names, labels.periods)))
+    assert table["slope of Date per year"].iloc[-1] == pytest.approx(2)
+    exec(numpy_script(run, data.x, data.y, labels.periods), {})
+    assert float(capsys.readouterr().out.split("per year")[1]) == pytest.approx(2)
+    assert b"days since 1970" in data_csv(data.x, data.y, data.x_is_date)

@@ -1,6 +1,7 @@
 """What a learner does and sees."""
 
 import re
+from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
@@ -17,7 +18,10 @@ def line_csv(slope, intercept=5, names="size,price"):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=re.compile(rf"(^|\. ){label}$")).click()
+    box = page.get_by_role("combobox", name=re.compile(rf"(^|\. ){label}$"))
+    box.scroll_into_view_if_needed()
+    page.wait_for_timeout(100)  # A scroll that ends after the click would close the list.
+    box.click()
     page.get_by_role("option", name=option, exact=True).click()
 
 
@@ -29,6 +33,37 @@ def type_in(page, label, text):
 
 def go_to(page, title):
     page.get_by_role("banner").get_by_role("link", name=title, exact=True).click()
+
+
+def shared_link(page):
+    page.get_by_role("button", name="Share").click()
+    expect(page.get_by_alt_text("QR code of the link")).to_be_visible()
+    link = page.get_by_test_id("stPopoverBody").locator("pre code").inner_text()
+    page.keyboard.press("Escape")
+    expect(page.get_by_alt_text("QR code of the link")).to_be_hidden()
+    return link
+
+
+def query_of(url):
+    return dict(parse_qsl(urlsplit(url).query))
+
+
+def edit_first_row(page, value, column=0):
+    """In the grid of "Edit the rows", which draws on a canvas and so is worked by keyboard."""
+    page.get_by_role("tab", name="Edit the rows").click()
+    grid = page.locator(".dvn-scroller")
+    grid.evaluate("(grid) => grid.scrollIntoView({ block: 'center' })")
+    page.wait_for_timeout(400)
+    grid.click(position={"x": 70, "y": 120})  # A click on the chosen cell would open it at once.
+    for key in ["ArrowUp", "ArrowUp", *["ArrowRight"] * column, "Enter"]:
+        page.wait_for_timeout(100)
+        page.keyboard.press(key)
+    page.locator("#portal input").fill(str(value))
+    page.keyboard.press("Enter")
+
+
+def notices(page):
+    return expect(page.locator(".st-key-notices"))
 
 
 def readout(page):

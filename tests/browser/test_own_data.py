@@ -1,11 +1,10 @@
 import json
 import re
-from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import choose, go_to, line_csv, readout, type_in, upload, verdict
+from tests.browser.acts import choose, go_to, line_csv, query_of, readout, type_in, upload, verdict
 
 
 def test_an_upload_descends_on_every_page_with_no_setting_touched(visit):
@@ -45,10 +44,6 @@ def test_every_real_file_through_the_widget(visit, real_files):
         go_to(page, "Your data")
         expect(page.locator("h1")).to_have_text("Your data")
         expect(page.locator("input[type=file]")).to_have_count(1)
-
-
-def query_of(url):
-    return dict(parse_qsl(urlsplit(url).query))
 
 
 def test_two_visitors_with_the_same_file_name_see_only_their_own(visit):

@@ -118,7 +118,7 @@ def test_the_working_and_the_player_follow_each_other(visit):
     expect(page.get_by_text("Before step 2", exact=True)).to_be_visible()
     type_in(page, re.compile("^Step$"), "43211")  # Not one of the played frames.
     expect(page.get_by_text("Before step 43,211")).to_be_visible()
-    readout(page).to_contain_text("Step 43,")
+    readout(page).to_contain_text("Step 43,211 of")
     expect(page.locator(".katex-error")).to_have_count(0)
 
 

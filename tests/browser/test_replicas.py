@@ -1,37 +1,28 @@
 """The repository's Caddyfile, in front of two real replicas."""
 
-import os
 import re
 import shutil
-import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
 from tests import harness
 from tests.browser.acts import line_csv, readout, type_in, upload
+from tests.conftest import needs
 
 
 @pytest.fixture
 def cluster(tmp_path):
-    if not shutil.which("caddy"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no caddy found: install caddy")
+    needs(shutil.which("caddy"), "no caddy found: install caddy")
     with harness.serving() as first, harness.serving() as second:
         port = harness.free_port()
         env = {
             "GDVIZ_PORT": str(port),
             "GDVIZ_BIND": "127.0.0.1",
             "GDVIZ_REPLICAS": f"to 127.0.0.1:{first.port} 127.0.0.1:{second.port}",
-            "XDG_CONFIG_HOME": str(tmp_path),
-            "XDG_DATA_HOME": str(tmp_path),
         }
-        command = ["caddy", "run", "--config", harness.ROOT / "Caddyfile"]
-        with subprocess.Popen(command, env=os.environ | env, stderr=subprocess.DEVNULL) as caddy:
-            try:
-                harness.wait_for(url := f"http://127.0.0.1:{port}", caddy)
-                yield url, [first, second]
-            finally:
-                caddy.kill()
+        with harness.caddy(harness.ROOT / "Caddyfile", tmp_path, port, env):
+            yield f"http://127.0.0.1:{port}", [first, second]
 
 
 def test_uploads_downloads_and_a_stopped_replica(visit, cluster):

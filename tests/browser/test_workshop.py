@@ -4,15 +4,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.acts import line_csv, readout, type_in, upload, verdict
+from tests.browser.acts import line_csv, readout, shared_link, type_in, upload, verdict
 
 PAGES = ["/", "/batch", "/stochastic", "/mini-batch", "/compare", "/data", "/lessons"]
-
-
-def shared_link(page):
-    page.get_by_role("button", name="Share").click()
-    expect(page.get_by_alt_text("QR code of the link")).to_be_visible()
-    return page.locator("pre code").inner_text()
 
 
 def test_a_lesson_from_prediction_to_challenge_to_free_play(visit):
@@ -49,7 +43,7 @@ def test_sharing_an_upload_says_that_the_data_stays_behind(visit):
     page = visit("/batch")
     upload(page, line_csv(2))
     readout(page).to_contain_text("· size")
-    shared_link(page)
+    page.get_by_role("button", name="Share").click()
     expect(page.get_by_text("The link does not carry your data")).to_be_visible()
 
 
