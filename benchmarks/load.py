@@ -96,6 +96,30 @@ async def hold_class(heavy):
         report("the slowest of those jobs", max(heavy_times), "s", note=f"{len(heavy_times)} jobs")
 
 
+async def beside_a_class():
+    """The server's CPU for a change on wide data, alone and then beside ten other learners."""
+    raw, columns = random_csv(500_000, 20, digits=1), ",".join(f"x{j}" for j in range(20))
+    with harness.serving() as server:
+        process = psutil.Process(server.process.pid)
+        async with visiting(server, "batch") as wide:
+            await wide.upload("wide.csv", raw)
+            await wide.open("batch", f"data=upload&y=y&x={columns}")
+            assert not wide.alerts, wide.alerts
+            for others in (0, 10):
+                until, times, faults = time.monotonic() + 20, [], []
+                crowd = asyncio.gather(
+                    *(learn(server, n, until, [], faults) for n in range(others))
+                )
+                cpu = sum(process.cpu_times()[:2])
+                while await asyncio.sleep(1, time.monotonic() < until):
+                    times.append((await wide.type("steps", 201 + others + 20 * len(times)))[0])
+                await crowd
+                cpu = (sum(process.cpu_times()[:2]) - cpu) / len(times)
+                note = f"{cpu:.3f} s of CPU a change, the others' work included"
+                what = f"a change on 500,000 rows of 20 features, beside {others}"
+                report(what, 1000 * np.median(times), "ms", note=note)
+
+
 async def come_and_go(server, pause):
     """Visitors upload, change something and leave. Gives their number, and each minute's memory."""
     files = [random_csv(rows, 3) for rows in (1000, 20_000, 200_000)]
@@ -127,7 +151,9 @@ async def nap():
         async with visiting(server, "batch") as sleeper:
             await sleeper.upload("mine.csv", random_csv(1000).replace(b"x0", b"mine"))
         visitors, _ = await come_and_go(server, pause=2)
-        async with visiting(server, "batch", sleeper.query, sleeper.session) as woken:
+        async with visiting(
+            server, "batch", sleeper.query, sleeper.session, sleeper.cookie
+        ) as woken:
             lost = b'"mine"' not in woken.scene
     report("uploads lost by a ten-minute sleep", lost, "", at_most=0, note=f"{visitors} visitors")
 
@@ -137,6 +163,11 @@ async def soak():
 
 
 if __name__ == "__main__":
-    parts = {"class": lambda: hold_class(False), "heavy": lambda: hold_class(True), "soak": soak}
+    parts = {
+        "class": lambda: hold_class(False),
+        "heavy": lambda: hold_class(True),
+        "wide": beside_a_class,
+        "soak": soak,
+    }
     for name in sys.argv[1:] or parts:
         asyncio.run(parts[name]())

@@ -25,9 +25,9 @@ VIEWS = [
     ("compare", "", ("comparison", "Sweep the rate"), 400),
     ("compare", "optimizer=adam", ("comparison", "Sweep the rate"), 1000),
     ("compare", "", ("comparison", "Many seeds"), 400),
-    ("stochastic", "", ("tab", "This step, by hand"), 99_000),
-    ("stochastic", "optimizer=adam", ("tab", "Coefficients"), 1000),
-    ("batch", "", ("tab", "3-D surface"), 100),
+    ("stochastic", "", ("tab stochastic", "This step, by hand"), 99_000),
+    ("stochastic", "optimizer=adam", ("tab stochastic", "Coefficients"), 1000),
+    ("batch", "", ("tab batch", "3-D surface"), 100),
 ]
 
 
@@ -40,7 +40,7 @@ async def time_views():
                     await learner.tell_player(step=steps)
                 times = [(await learner.type("steps", steps + more))[0] for more in range(1, 8)]
                 assert not learner.faults
-            what = f"/{page}{'?' * bool(query)}{query}, {tab[1]}, {steps:,} steps"
+            what = f"/{page}?{query}, {tab[1]}, {steps:,} steps"
             report(what, 1000 * statistics.median(times), "ms")
 
 
