@@ -45,8 +45,10 @@ def descend(
         seed: Fixes the sampling.
         optimizer: "plain", "momentum", "nesterov", "adagrad", "rmsprop", "adam",
             or an object such as `Momentum(beta=0.8)`.
-        schedule: "inverse-time", "exponential" or "step". None keeps the rate constant.
-        half_life: Steps until a schedule has halved the rate. None is a fifth of the run.
+        schedule: "constant", "inverse-time", "exponential" or "step". None keeps a given rate
+            constant, and lets an automatic rate decay where that ends nearer least squares.
+        half_life: Steps until a schedule has halved the rate. None is a fifth of the run,
+            or what suits an automatic decay.
         tolerance: Stop once the gradient over all rows is no longer than this.
 
     Raises:

@@ -1,125 +1,149 @@
 """What became of a run, judged against least squares."""
 
 import math
-from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gdviz.core.arrays import Floats
-from gdviz.core.distance import CLOSE_ENOUGH, closing, gap
+from gdviz.core.causes import likeliest_cause
+from gdviz.core.distance import CLOSE_ENOUGH, closing, gap, settled_at
 from gdviz.core.optimizers import Linear
-from gdviz.core.plan import Batching, Plan
+from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem
 from gdviz.core.quadratic import forecast
 from gdviz.core.quadratic.stability import stability_limit
-from gdviz.core.runner import Runner
 
 FEWEST_FOR_A_FLOOR = 10  # Steps. Fewer cannot show whether θ has stopped getting anywhere.
 
 
-@dataclass(frozen=True)
 class Diagnosis:
-    verdict: str
-    gap: float  # The typical distance from least squares near the end.
-    limit: float | None
-    converged_at: int | None = None
-    steps_to_go: float | None = None  # Infinite when the run has stalled.
-    cause: str | None = None  # Why it is unfinished. See `forecast.cause`.
+    """A run's verdict. Its cause and its forecast are worked out only if they are asked for."""
+
+    def __init__(self, problem: Problem, plan: Plan, states: Floats, costs: Floats) -> None:
+        """`states` is in scaled units, indexed [part, parameter, step]."""
+        self._problem, self._plan, self._states, self._costs = problem, plan, states, costs
+        self._steps = len(costs) - 1
+        self.last_rate = float(plan.rates(max(self._steps - 1, 0)))
+        with np.errstate(all="ignore"):
+            gaps = gap(problem, self._errors())
+            gaps[np.isnan(gaps)] = math.inf
+            self.gap = _middle(closing(gaps, 0.1))  # The typical distance near the end.
+            self.last_gap = float(gaps[-1])
+            self.excess_cost = _middle(closing(costs, 0.1)) - problem.minimum
+            diverged = self._has_diverged()
+            self.converged_at = None if diverged else settled_at(plan, gaps, CLOSE_ENOUGH)
+            self.verdict = "diverged" if diverged else self._outcome()
+
+    @cached_property
+    def cause(self) -> str | None:
+        """Why it is unfinished. None if it is not, or if no cause is clear."""
+        plan = self._plan
+        if self.verdict != "unfinished":
+            return None
+        if self._steps < plan.steps:
+            return "tolerance"
+        if not plan.batching.covers_rows_in(self._steps):
+            return "order"
+        with np.errstate(all="ignore"):
+            if plan.batching.noisy and not self._is_on_its_way():
+                # Only noise is left, so neither the valley nor a low rate is to blame.
+                return "decay" if self._is_frozen() else None
+        return likeliest_cause(self._problem, plan, self._steps)
+
+    @cached_property
+    def steps_to_go(self) -> float | None:
+        """The further steps that it would need without noise. Infinite if it has stalled.
+
+        None where that cannot be known, as with an adaptive optimizer, whose pace keeps changing.
+        """
+        if self.verdict != "unfinished" or not isinstance(self._plan.optimizer, Linear):
+            return None
+        last_state = self._states[..., -1]
+        with np.errstate(all="ignore"):
+            return forecast.steps_to_go(self._problem, self._plan, last_state, self._steps)
+
+    def _outcome(self) -> str:
+        if self.converged_at is not None:
+            return "converged"
+        if self._plan.batching.noisy:
+            return "noise-floor" if self._is_at_a_floor() else "unfinished"
+        return "oscillating" if self._swings() else "unfinished"
+
+    def _has_diverged(self) -> bool:
+        problem, plan, costs = self._problem, self._plan, self._costs
+        if self._steps < plan.steps:  # It stopped early: at the tolerance, or by overflowing.
+            slope = np.linalg.norm(problem.landscape.gradient(self._states[0, :, -1]))
+            return plan.tolerance is None or not slope <= plan.tolerance
+        if self.last_gap <= CLOSE_ENOUGH:
+            return False
+        limit = stability_limit(problem, plan)
+        above_limit = limit is not None and plan.learning_rate > limit
+        if limit is not None and not plan.batching.noisy:
+            # Here the limit is exact, however slowly the cost grows.
+            limits = limit * (1 + 1e-9) * problem.curvatures[0] / problem.curvatures
+            entered = problem.directions.T @ (self._states[0, :, -1] - problem.scaled_optimum) != 0
+            growing = (entered & (self.last_rate > limits)).any()
+            return bool(growing or (above_limit and costs[-1] > 1.001 * costs[0]))
+        late_cost = _middle(closing(costs, 0.25))
+        if above_limit:  # A noisy run often survives a little above it, so its own cost decides.
+            return bool(late_cost > max(costs[0], 2 * problem.minimum))
+        # From a start that costs next to nothing, the least jitter would be a hundredfold rise.
+        return bool(late_cost > 100 * max(costs[0], problem.cost_of_missing_by(1)))
+
+    def _swings(self) -> bool:
+        """Whether θ keeps crossing the optimum along some axis, by enough to matter."""
+        axes = self._along_axes()
+        often = np.count_nonzero(np.diff(np.sign(closing(axes, 0.5))), axis=1) >= 2
+        lately = np.diff(np.sign(closing(axes, 0.25))).any(axis=1)
+        wide = np.abs(closing(axes, 0.1)).max(axis=1) > CLOSE_ENOUGH / len(axes)
+        return bool((often & lately & wide).any())
+
+    def _is_at_a_floor(self) -> bool:
+        """Whether noise is all that keeps it from least squares, and is still moving it."""
+        plan = self._plan
+        if self._steps < FEWEST_FOR_A_FLOOR or not plan.batching.covers_rows_in(self._steps):
+            return False
+        # A floor is the rows' disagreement, which is what the minimum cost measures.
+        if isinstance(plan.optimizer, Linear) and self.excess_cost > 100 * self._problem.minimum:
+            return False
+        return not self._is_frozen() and not self._is_on_its_way()
+
+    def _is_frozen(self) -> bool:
+        """Whether decay has left it moving too little to matter."""
+        plan = self._plan
+        if self.last_rate > plan.learning_rate / 2:
+            return False
+        if plan.batching.sampling == "in-order" and len(plan.batching.sizes) > 1:
+            return False  # The rows of the short batch always count for more, at any rate.
+        late = closing(self._states[0], 0.1)
+        return bool(gap(self._problem, late - late[:, -1:]).max() < self.gap / 5)
+
+    def _is_on_its_way(self) -> bool:
+        """Whether a noisy run's distance is largely travel that is still to do."""
+        enough_to_matter = max(self.gap / 2, CLOSE_ENOUGH)
+        if isinstance(self._plan.optimizer, Linear):
+            start = self._states[..., 0]
+            left = forecast.closing_gap(self._problem, self._plan, start, self._steps)
+            return left > enough_to_matter
+        # An adaptive run has no such average path, so we look at how it moves along each axis.
+        late = closing(self._along_axes(), 0.5)
+        moves = np.diff(late[:, :: max(1, late.shape[1] // 10)])
+        drifts = np.abs(moves.sum(axis=1)) >= 2 * np.linalg.norm(moves, axis=1)
+        far = np.abs(late.mean(axis=1)) >= 4 * late.std(axis=1)
+        matters = np.abs(late[:, -1]) > enough_to_matter
+        return bool(((drifts | far) & matters).any())
+
+    def _errors(self) -> Floats:
+        errors: Floats = self._states[0] - self._problem.scaled_optimum[:, None]
+        return errors
+
+    def _along_axes(self) -> Floats:
+        """The distance that each of the bowl's axes accounts for, with its sign."""
+        directions = self._problem.directions
+        return (directions.T @ self._errors()) * gap(self._problem, directions)[:, None]
 
 
-def diagnose(problem: Problem, plan: Plan, path: Floats, costs: Floats) -> Diagnosis:
-    """`path` is scaled θ, indexed [parameter, step]."""
-    limit, steps = stability_limit(problem, plan), len(costs) - 1
-    with np.errstate(all="ignore"):
-        errors = path - problem.scaled_optimum[:, None]
-        gaps = np.nan_to_num(gap(problem, errors), nan=math.inf)
-        found = Diagnosis("diverged", float(np.median(closing(gaps, 0.1))), limit)
-        if _has_diverged(problem, plan, path, costs, limit, gaps):
-            return found
-
-        settled = int(np.append(-1, np.flatnonzero(gaps > CLOSE_ENOUGH))[-1]) + 1
-        # Noise or momentum can carry θ through the right place, so it must stay a while.
-        stay = len(closing(gaps, 0.05)) if plan.batching.noisy or plan.optimizer.memory else 1
-        if settled + stay <= len(gaps):
-            return replace(found, verdict="converged", converged_at=settled)
-
-        axes = _along_axes(problem, errors)
-        left, noise = np.abs(axes[:, -1]), 0.0
-        if not plan.batching.noisy:
-            if _swings(axes).any():
-                return replace(found, verdict="oscillating")
-        elif steps >= FEWEST_FOR_A_FLOOR and plan.batching.covers_rows_in(steps):
-            left, noise = _travel_and_noise(problem, plan, path, axes, found.gap)
-            if left.max() < max(noise, CLOSE_ENOUGH):
-                return replace(found, verdict="noise-floor")
-
-        return replace(
-            found,
-            verdict="unfinished",
-            steps_to_go=forecast.steps_to_go(problem, plan, errors, left, max(noise, CLOSE_ENOUGH)),
-            cause=forecast.cause(problem, plan, steps),
-        )
-
-
-def _along_axes(problem: Problem, errors: Floats) -> Floats:
-    """The distance from least squares that each of the bowl's axes accounts for, with its sign."""
-    return (problem.directions.T @ errors) * gap(problem, problem.directions)[:, None]
-
-
-def _has_diverged(
-    problem: Problem, plan: Plan, path: Floats, costs: Floats, limit: float | None, gaps: Floats
-) -> bool:
-    steps = len(costs) - 1
-    if steps < plan.steps:  # It stopped early: at the tolerance, or by overflowing.
-        slope = np.linalg.norm(problem.landscape.gradient(path[:, -1]))
-        return plan.tolerance is None or not slope <= plan.tolerance
-    growth = np.median(closing(costs, 0.25)) / max(costs[0], 2 * problem.minimum)
-    if gaps[-1] <= CLOSE_ENOUGH:
-        return False
-    if limit is None:
-        return bool(growth > 100)
-    if not plan.batching.noisy:  # Here the limit is exact, however slowly the cost grows.
-        limits = limit * (1 + 1e-9) * problem.curvatures[0] / problem.curvatures
-        off_axis = problem.directions.T @ (path[:, -1] - problem.scaled_optimum) != 0
-        growing = (off_axis & (plan.rates(max(steps - 1, 0)) > limits)).any()
-        return bool(growing or (plan.learning_rate > limit and costs[-1] > 1.001 * costs[0]))
-    # A noisy run often survives a little above the limit, so its own cost decides.
-    return bool(growth > (1 if plan.learning_rate > limit else 100))
-
-
-def _travel_and_noise(
-    problem: Problem, plan: Plan, path: Floats, axes: Floats, typical_gap: float
-) -> tuple[Floats, float]:
-    """Of a noisy run's distance: what is still to travel along each axis, and what is noise."""
-    if not isinstance(plan.optimizer, Linear):
-        return np.abs(axes[:, -1]) * ~_wanders(axes), typical_gap / 2
-    average = _noise_free_path(problem, plan, path.shape[1] - 1)
-    left = _along_axes(problem, average[:, -1:] - problem.scaled_optimum[:, None])
-    noise = np.median(gap(problem, closing(path, 0.25) - closing(average, 0.25)))
-    return np.abs(left[:, 0]), float(noise)
-
-
-def _swings(axes: Floats) -> NDArray[np.bool_]:
-    """The axes along which θ keeps crossing the optimum, by enough to matter."""
-    crossings = (np.diff(np.sign(closing(axes, 0.5))) != 0).sum(axis=1)
-    wide = np.abs(closing(axes, 0.1)).max(axis=1) > CLOSE_ENOUGH / len(axes)
-    return np.asarray(wide & (crossings >= 2))
-
-
-def _wanders(axes: Floats) -> NDArray[np.bool_]:
-    """The axes along which θ is within its own jitter of the optimum, and heading nowhere."""
-    late = closing(axes, 0.5)
-    moves = np.diff(late[:, :: max(1, late.shape[1] // 10)], prepend=late[:, :1])
-    aimless = np.abs(moves.sum(axis=1)) < 2 * np.linalg.norm(moves, axis=1)
-    return np.asarray(aimless & (np.abs(late.mean(axis=1)) < 4 * late.std(axis=1)))
-
-
-def _noise_free_path(problem: Problem, plan: Plan, steps: int) -> Floats:
-    """Where the same steps lead with exact gradients, which is the noisy run's average."""
-    everything = Batching(problem.rows, problem.rows, "in-order")
-    states, _ = Runner(
-        problem, replace(plan, batching=everything, steps=steps, tolerance=None)
-    ).take_steps()
-    path: Floats = states[0].take(np.arange(steps + 1), axis=1, mode="clip")
-    return path
+def _middle(values: Floats) -> float:
+    """The median, or the higher of the two middle values."""
+    return float(np.sort(values)[len(values) // 2])

@@ -7,6 +7,7 @@ To add one, write its class and list it in `OPTIMIZERS`. The controls, the worke
 arithmetic and the exported script are all drawn from the class.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -54,6 +55,11 @@ class Adaptive(Optimizer):
     """A rule that divides by the gradient's size, so that the rate is roughly a step's length."""
 
     stride: ClassVar[float]  # A good rate, as a share of the distance to go.
+
+    @property
+    def steps_to_settle(self) -> float:
+        """The steps in which it recovers from too long a first step. Infinite if it never does."""
+        return math.inf
 
 
 @dataclass(frozen=True)
@@ -135,6 +141,10 @@ class AdaGrad(Adaptive):
         s = s + g**2
         return theta - rate * g / (np.sqrt(s) + self.epsilon), s
 
+    @property
+    def steps_to_settle(self) -> float:
+        return 100
+
 
 @dataclass(frozen=True)
 class RMSProp(Adaptive):
@@ -181,6 +191,10 @@ class Adam(Adaptive):
         s = self.beta2 * s + (1 - self.beta2) * g**2
         v_hat, s_hat = v / (1 - self.beta1**t), s / (1 - self.beta2**t)
         return theta - rate * v_hat / (np.sqrt(s_hat) + self.epsilon), v, s
+
+    @property
+    def steps_to_settle(self) -> float:
+        return round(50 / (1 - self.beta1))
 
 
 OPTIMIZERS: dict[str, Optimizer] = {

@@ -44,6 +44,11 @@ class Request:
             if getattr(self, name) is not None:
                 check_positive(name, getattr(self, name))
 
+    @property
+    def may_choose_decay(self) -> bool:
+        """A rate that was given stays constant, unless a schedule was given too."""
+        return self.learning_rate is None and self.schedule is None
+
 
 @dataclass(frozen=True)
 class Batching:

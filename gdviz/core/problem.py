@@ -64,6 +64,15 @@ class Problem:
         """The cost over all rows, in the data's units."""
         return self.landscape.cost(scaled_theta) * self.scaling.y_unit**2
 
+    def cost_of_missing_by(self, share: float) -> float:
+        """What errors of this share of y's standard deviation cost, in the data's units."""
+        return float(COSTS[self.convention] * (share * self.spreads[-1]) ** 2)
+
+    @property
+    def fits_exactly(self) -> bool:
+        """Whether least squares passes through every row, but for rounding."""
+        return self.minimum <= self.cost_of_missing_by(1e-9)
+
     def take(self, rows: Ints) -> Floats:
         """The columns at these rows. Fetching from far apart is slow, so the ones are made anew."""
         table = np.empty((len(self.columns), *rows.shape))

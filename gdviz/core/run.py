@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdviz.core.arrays import Floats, Ints
-from gdviz.core.diagnosis import Diagnosis, diagnose
+from gdviz.core.diagnosis import Diagnosis
 from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem
 from gdviz.core.quadratic.stability import stability_limit
@@ -40,7 +40,7 @@ class Run:
     @property
     def diagnosis(self) -> Diagnosis:
         if self._diagnosis is None:
-            self._diagnosis = diagnose(self.problem, self.plan, self.states[0], self.cost)
+            self._diagnosis = Diagnosis(self.problem, self.plan, self.states, self.cost)
         return self._diagnosis
 
     @property
@@ -56,12 +56,6 @@ class Run:
             return np.arange(self.problem.rows)
         batch: Ints = self.runner.batches[step - 1]
         return np.extract(batch < self.problem.rows, batch)
-
-    def steps_to_within(self, share: float) -> int | None:
-        """The first step whose cost is within this share of the minimum."""
-        rounding = 1e-12 * self.problem.spreads[-1] ** 2  # The minimum of an exact fit is 0.
-        near = self.cost <= (1 + share) * self.problem.minimum + rounding
-        return int(near.argmax()) if near.any() else None
 
     def __repr__(self) -> str:
         return f"<Run: {self.plan.variant}, {self.steps:,} steps, {self.verdict}>"

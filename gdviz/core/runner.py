@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from gdviz.core.arrays import Floats, Ints
-from gdviz.core.optimizers import Linear
-from gdviz.core.plan import Plan
+from gdviz.core.optimizers import Linear, Optimizer
+from gdviz.core.plan import Batching, Plan
 from gdviz.core.problem import Problem
 from gdviz.core.quadratic.composed_steps import walk_composed
 from gdviz.core.sampling import draw_batches
@@ -16,13 +16,17 @@ STRETCH = 220_000  # Numbers worked on at a time, which bounds the working memor
 MOST_PRODUCTS = 12_000  # Past this many products a step, segments cost more than they save.
 
 
-def products_per_step(problem: Problem, plan: Plan) -> float:
+def products_for(problem: Problem, optimizer: Optimizer, batching: Batching) -> float:
     """The products that one step adds to a segment's map. Infinite if steps do not compose."""
-    if not isinstance(plan.optimizer, Linear):
+    if not isinstance(optimizer, Linear):
         return math.inf
     parameters = problem.features + 1
-    rows = plan.batching.size if plan.batching.noisy else 1
-    return (rows + 2) * parameters * (parameters * (1 + len(plan.optimizer.memory)) + 1)
+    rows = batching.size if batching.noisy else 1
+    return (rows + 2) * parameters * (parameters * (1 + len(optimizer.memory)) + 1)
+
+
+def products_per_step(problem: Problem, plan: Plan) -> float:
+    return products_for(problem, plan.optimizer, plan.batching)
 
 
 class Runner:

@@ -1,25 +1,32 @@
 """What to change so that a run ends well. A remedy is offered only after it has been tried."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from gdviz.core.defaults import round_up
+from gdviz.core.rounding import round_up
 from gdviz.core.run import Run
 from gdviz.core.runner import products_per_step
-from gdviz.figures.labels import number
 from gdviz.workspace.prepared import RUNS_OF_WORK, PreparedData, prepare
+from gdviz.workspace.remedy_labels import describe_change
 from gdviz.workspace.settings import MOST_STEPS, Settings
 
 Changes = dict[str, Any]
 AUTOMATIC: Changes = {"lr": None, "steps": None}
-AFRESH = AUTOMATIC | {"scale": "xy", "start": (), "schedule": "constant", "tolerance": None}
+AFRESH = AUTOMATIC | {
+    "scale": "xy",
+    "start": (),
+    "schedule": "auto",
+    "half_life": None,
+    "tolerance": None,
+}
+HALF_LIVES = 10  # In a run that is to settle: its rate ends a thousandth of what it was.
 
 
 @dataclass(frozen=True)
 class Remedy:
     label: str
-    settings: Settings
+    settings: Settings  # Exactly those that were tried.
 
 
 def remedies(prepared: PreparedData, settings: Settings, run: Run) -> list[Remedy]:
@@ -48,19 +55,20 @@ def _has_worked(before: Run, after: Run) -> bool:
 def _first_that_works(
     prepared: PreparedData, settings: Settings, run: Run, ideas: Iterator[Changes]
 ) -> Remedy | None:
-    work, tried = 0.0, [settings]
+    work, tried = 0.0, [(settings.scale, run.plan)]
     for changes in ideas:
         trial = settings.changed(**changes)
-        if trial in tried:
+        data = prepared if trial.scale == settings.scale else prepare(prepared.source, trial)
+        plan = data.plan(trial)
+        if (trial.scale, plan) in tried:
             continue
-        tried.append(trial)
-        trial_prepared = prepare(prepared.source, trial)
-        after = Run(trial_prepared.problem, trial_prepared.plan(trial))
+        tried.append((trial.scale, plan))
+        after = Run(data.problem, plan)
         if _has_worked(run, after):
-            if changes.get("steps"):  # It may have been cut to what is allowed.
-                changes = changes | {"steps": after.plan.steps}
-            return Remedy(_describe(run, after), settings.changed(**changes))
-        work += after.steps / trial_prepared.most_steps(after.plan)
+            if trial.steps:  # They may have been cut to what is allowed.
+                trial = replace(trial, steps=plan.steps)
+            return Remedy(describe_change(run, after), trial)
+        work += after.steps / data.most_steps(plan)
         if work >= RUNS_OF_WORK - 1:
             break
     return None
@@ -70,14 +78,33 @@ def _longer(steps: float) -> int:
     return round_up(min(max(steps, 1), MOST_STEPS))
 
 
+def _same_pace(run: Run) -> Changes:
+    """The run's rate, steps and decay, so that automatic ones do not follow another change."""
+    plan = run.plan
+    pace: Changes = {"lr": plan.learning_rate, "steps": plan.steps}
+    if plan.schedule == "constant":
+        return pace
+    return pace | {"schedule": plan.schedule, "half_life": plan.half_life}
+
+
+def _settling_half_life(steps: int) -> float:
+    return max(round(steps / HALF_LIVES), 1)
+
+
 def _decays(run: Run) -> Iterator[Changes]:
+    plan = run.plan
     # In a fixed order the same rows always form the short batch, and so always count for more.
-    sampling = run.plan.batching.sampling.replace("in-order", "shuffle")
+    same = _same_pace(run) | {"sampling": plan.batching.sampling.replace("in-order", "shuffle")}
+    if plan.schedule == "inverse-time":  # Its rate falls for ever, so it may only need time.
+        yield same | {"steps": _longer(8 * run.steps)}
+    elif plan.schedule != "constant" and plan.half_life > _settling_half_life(plan.steps):
+        yield same | {"half_life": _settling_half_life(plan.steps)}
     for times in (8, 40):
         steps = min(_longer(times * run.steps), max(run.steps, 1250 * times))
-        decay = {"schedule": "exponential", "half_life": max(steps / 10, 1.0), "sampling": sampling}
-        yield decay | {"steps": steps}
-    yield decay | {"steps": steps, "lr": None}
+        half_life = _settling_half_life(steps)
+        decay = same | {"schedule": "exponential", "half_life": half_life, "steps": steps}
+        yield decay
+    yield decay | {"lr": None}
     yield AFRESH | {"variant": "batch", "optimizer": "plain"}
 
 
@@ -85,24 +112,29 @@ def _larger_batches(run: Run) -> Iterator[Changes]:
     size, rows = run.plan.batching.size, run.problem.rows
     for larger in (16 * size, 5 * size, 64 * size):
         if larger < rows:
-            yield {
-                "variant": "mini-batch",
-                "batch": larger,
-                "lr": run.learning_rate,
-                "steps": run.plan.steps,
-            }
+            yield _same_pace(run) | {"variant": "mini-batch", "batch": larger}
+
+
+def _slower_decays(run: Run) -> Iterator[Changes]:
+    plan = run.plan
+    if not plan.batching.noisy:  # With no noise to quieten, it needs no decay at all.
+        yield {"schedule": "constant"}
+    for half_life in (_settling_half_life(plan.steps), 4 * plan.half_life):
+        if plan.half_life < half_life <= plan.steps:
+            yield _same_pace(run) | {"half_life": half_life}
 
 
 def _cures(run: Run) -> Iterator[Changes]:
     """The smallest change first."""
     cause, steps = run.diagnosis.cause, run.plan.steps
-    enough = {"steps": _longer(steps + 1.3 * (run.diagnosis.steps_to_go or 4 * steps))}
+    more = run.diagnosis.steps_to_go or 4 * steps
+    enough = _same_pace(run) | {"steps": _longer(steps + 1.3 * more)}
     if cause == "tolerance":
         yield {"tolerance": None}
     if cause == "order":
         yield {"sampling": "shuffle"}
     if cause == "decay":
-        yield {"schedule": "constant"}
+        yield from _slower_decays(run)
     if cause == "scaling":
         yield AUTOMATIC | {"scale": "xy"}
     if cause == "correlation":
@@ -114,30 +146,8 @@ def _cures(run: Run) -> Iterator[Changes]:
     if run.verdict == "oscillating":
         yield AUTOMATIC | {"schedule": "exponential", "half_life": None}
     yield AFRESH
-    yield from _decays(run) if run.plan.batching.noisy else ()
+    if run.plan.batching.noisy:
+        yield from _decays(run)
     yield enough
     yield AFRESH | {"optimizer": "plain"}
     yield AFRESH | {"optimizer": "momentum", "beta": 0.99, "steps": 20_000, "variant": "batch"}
-
-
-def _describe(before: Run, after: Run) -> str:
-    old, new = before.plan, after.plan
-    rescaled = before.problem.scale != after.problem.scale
-    phrases = {
-        "standardize": rescaled,
-        "switch to batch": new.variant == "batch" != old.variant,
-        f"use batches of {new.batching.size:,}": new.variant == "mini-batch"
-        and new.batching.size != old.batching.size,
-        f"use {new.optimizer.title}": new.optimizer != old.optimizer,
-        "stop the decay": new.schedule == "constant" != old.schedule,
-        "add decay": new.schedule != "constant" == old.schedule,
-        "decay further": "constant" not in (old.schedule, new.schedule)
-        and new.half_life != old.half_life,
-        "shuffle": new.batching.sampling == "shuffle" != old.batching.sampling,
-        "drop the tolerance": new.tolerance != old.tolerance,
-        "start at zero": new.start != old.start and not rescaled,
-        f"use rate {number(new.learning_rate)}": new.learning_rate != old.learning_rate,
-        f"run {new.steps:,} steps": new.steps != old.steps,
-    }
-    label = ", ".join(phrase for phrase, applies in phrases.items() if applies)
-    return label[:1].upper() + label[1:]

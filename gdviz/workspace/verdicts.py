@@ -1,9 +1,8 @@
-"""One plain sentence on what became of a run."""
+"""One plain sentence on what became of a run. docs/mathematics.md lists what each asserts."""
 
-import numpy as np
+import math
 
 from gdviz.core.distance import CLOSE_ENOUGH, coefficient_gaps
-from gdviz.core.optimizers import Adaptive
 from gdviz.core.run import Run
 from gdviz.figures.labels import Labels, number
 
@@ -14,106 +13,137 @@ HEADLINES = {
     "noise-floor": "At the noise floor",
     "diverged": "Diverged",
 }
+FAR_OFF = 0.05  # A coefficient that ends this far from least squares is always named.
 
 
 def explain(run: Run, labels: Labels) -> str:
-    if run.verdict == "unfinished":
-        return f"{_distance(run, labels)}; {_wait(run)}, because {_cause(run)}."
     if run.verdict == "converged":
-        step = run.diagnosis.converged_at
-        above = run.learning_rate > (run.diagnosis.limit or np.inf) and bool(step)
-        luck = ", but only by luck, since the rate is above the limit" * above
-        return (
-            f"from step {step:,} on, the fit is within {CLOSE_ENOUGH:.1%} of least squares{luck}."
-        )
-    return {"oscillating": _oscillating, "noise-floor": _noise, "diverged": _diverged}[run.verdict](
-        run
+        return f"{_converged(run)}."
+    if run.verdict == "diverged":
+        return f"{_diverged(run)}."
+    ending, is_far_off = _ending(run, labels)
+    if run.verdict == "unfinished":
+        return f"{_unfinished(run, ending)}."
+    motion = _oscillating(run) if run.verdict == "oscillating" else _noise_floor(run)
+    return f"{motion}; {ending}." if is_far_off else f"{motion}."
+
+
+def _ending(run: Run, labels: Labels) -> tuple[str, bool]:
+    """Where the worst coefficient ends, and whether that is far off."""
+    gaps = coefficient_gaps(run.problem, run.scaled_theta[-1] - run.scaled_optimum)
+    # A wrong slope drags the intercept with it, and matters more.
+    j = 1 + int(gaps[1:].argmax()) if gaps[1:].max() > FAR_OFF else int(gaps.argmax())
+    here, best = _told_apart(
+        run.theta[-1, j] * labels.factors[j], run.optimum[j] * labels.factors[j]
     )
-
-
-def _distance(run: Run, labels: Labels) -> str:
-    j = int(coefficient_gaps(run.problem, run.scaled_theta[-1] - run.scaled_optimum).argmax())
-    here, best = run.theta[-1, j] * labels.factors[j], run.optimum[j] * labels.factors[j]
-    digits = next((d for d in range(4, 15) if number(here, d - 1) != number(best, d - 1)), 4)
     name = labels.parameter(j, stated=True)
-    return (
-        f"it ends with {name} {number(here, digits)} where least squares has {number(best, digits)}"
-    )
+    return f"it ends with {name} {here} where least squares has {best}", bool(gaps[j] > FAR_OFF)
 
 
-def _wait(run: Run) -> str:
-    more = run.diagnosis.steps_to_go or 1
-    if more > 1e9:
-        return "at this pace it will practically never arrive"
-    steps = "1 more step" if more == 1 else f"about {float(f'{more:.2g}'):,.0f} more steps"
-    return f"it needs {steps}" + " at this pace" * (
-        run.plan.schedule != "constant" or run.diagnosis.limit is None
-    )
+def _told_apart(first: float, second: float) -> tuple[str, str]:
+    """Both numbers, with enough digits to show that they differ."""
+    digits = next((d for d in range(4, 15) if number(first, d) != number(second, d)), 4)
+    return number(first, digits), number(second, digits)
+
+
+def _converged(run: Run) -> str:
+    step, limit = run.diagnosis.converged_at, run.stability_limit
+    text = f"from step {step:,} to the end, the fit is within {CLOSE_ENOUGH:.1%} of least squares"
+    if step and limit and run.diagnosis.last_rate > limit:
+        return f"{text}, although the rate is above the limit"
+    return text
+
+
+def _unfinished(run: Run, ending: str) -> str:
+    if run.diagnosis.last_gap <= CLOSE_ENOUGH:
+        return (
+            f"it has only just come within {CLOSE_ENOUGH:.1%} of least squares, "
+            "too late to tell whether it stays"
+        )
+    text = f"{ending}, because {_cause(run)}" if run.diagnosis.cause else ending
+    more = run.diagnosis.steps_to_go
+    return f"{text}; {_wait(run, more)}" if more else text
 
 
 def _cause(run: Run) -> str:
-    times = number(run.problem.condition_number, 2)
-    valley = f"a valley {times} times steeper across than along (the condition number)"
+    valley = f"a valley {number(run.problem.condition_number, 2)} times steeper across than along"
     return {
-        "tolerance": "the tolerance stopped it while the slope was merely gentle",
-        "decay": f"the rate has decayed to {number(float(run.plan.rates(run.steps)), 2)}",
+        "tolerance": "the tolerance stopped it early",
+        "order": "in the file's order it has not yet seen every row",
         "scaling": f"the unscaled data makes {valley}",
         "correlation": f"the features move together, which makes {valley}",
-        "order": "in the file's order it has not yet seen every row",
+        "decay": f"the rate decayed too soon, to {number(run.diagnosis.last_rate, 2)}",
         "rate": "the rate is low",
         "steps": "the run is short",
-    }[run.diagnosis.cause or "steps"]
+    }[str(run.diagnosis.cause)]
 
 
-def _rate_and_limit(run: Run) -> tuple[str, str]:
-    limit = run.diagnosis.limit or 0.0
-    digits = next((d for d in range(4, 12) if number(limit, d) != number(run.learning_rate, d)), 4)
-    about = "about " * run.plan.batching.noisy
-    return number(run.learning_rate, digits), about + number(limit, digits)
+def _wait(run: Run, more: float) -> str:
+    if more == math.inf:
+        return "it will practically never arrive"
+    steps = "1 more step" if more == 1 else f"about {float(f'{more:.2g}'):,.0f} more steps"
+    if run.plan.batching.noisy:
+        return f"without noise it would need {steps}"
+    return f"it needs {steps}"
 
 
 def _oscillating(run: Run) -> str:
-    rate, limit = _rate_and_limit(run)
-    optimizer = run.plan.optimizer
-    if isinstance(optimizer, Adaptive):
-        why = f"{optimizer.title}'s steps stay too long at rate {rate}"
-    elif optimizer.memory and run.learning_rate < 0.7 * (run.diagnosis.limit or 0):
-        why = "momentum keeps carrying it past the bottom"
-    elif run.learning_rate > (run.diagnosis.limit or 0) * (1 + 1e-9):
+    rate, limit = run.diagnosis.last_rate, run.stability_limit
+    if limit is None:
+        return f"{run.plan.optimizer.title} is still swinging past the bottom at {_rate_now(run)}"
+    rate_text, limit_text = _told_apart(rate, limit)
+    if rate > limit * (1 + 1e-9):
         why = (
-            f"the rate {rate} is above this data's limit of {limit}, which only this start survives"
+            f"the rate {rate_text} is above this data's limit of {limit_text}, "
+            "which only this start survives"
         )
+    elif rate >= 0.8 * limit:
+        why = f"the rate {rate_text} is close to this data's limit of {limit_text}"
+    elif run.plan.optimizer.memory:
+        why = "momentum keeps carrying it past the bottom"
     else:
-        why = f"the rate {rate} is close to this data's limit of {limit}"
-    return f"it ends still swinging across the valley, because {why}."
+        why = f"a rate of {number(run.learning_rate)} overshoots the bottom"
+    return f"it is still swinging across the valley, because {why}"
 
 
-def _noise(run: Run) -> str:
-    size, minimum = run.plan.batching.size, run.problem.minimum
-    excess = float(np.median(run.cost[-max(1, run.steps // 10) :])) - minimum
+def _rate_now(run: Run) -> str:
+    if run.plan.schedule == "constant":
+        return "a constant rate"
+    return f"a rate that is still {number(run.diagnosis.last_rate, 2)}"
+
+
+def _noise_floor(run: Run) -> str:
+    batching, minimum, excess = run.plan.batching, run.problem.minimum, run.diagnosis.excess_cost
     above = f"{number(100 * excess / minimum, 2)}%" if excess < 100 * minimum else number(excess, 2)
-    pace = "at a constant rate" if run.plan.schedule == "constant" else "even at the decayed rate"
-    if run.plan.batching.sampling == "in-order":
-        return (
-            "the rows always come in the same order, and the latest or those of a short batch pull "
-            f"the fit their way, with its cost about {above} above the minimum."
-        )
-    return (
-        f"each step sees only {'one row' if size == 1 else f'{size:,} rows'}, so {pace} the fit "
-        f"keeps jittering around least squares, with its cost about {above} above the minimum."
-    )
+    cost = f"with its cost about {above} above the minimum"
+    if run.problem.fits_exactly:  # The rows agree, so the jitter is the optimizer's own.
+        return f"{run.plan.optimizer.title} keeps jittering at {_rate_now(run)}, {cost}"
+    if batching.sampling == "in-order":
+        return f"the rows always come in the same order, which pulls the fit aside, {cost}"
+    rows = "one row" if batching.size == 1 else f"{batching.size:,} rows"
+    return f"each step sees only {rows}, so at {_rate_now(run)} the fit keeps jittering, {cost}"
 
 
 def _diverged(run: Run) -> str:
-    rate, limit = _rate_and_limit(run)
-    if run.diagnosis.limit is None:
-        why = f"the rate {rate} is far too large for this data"
-    elif run.learning_rate > run.diagnosis.limit:
-        why = f"the rate {rate} is above this data's limit of {limit}"
-    else:
-        why = f"the rate {rate} is too large for these batches (the usual limit is {limit})"
+    why = _too_large(run)
     if run.steps < run.plan.steps:
-        return f"{why}, so it overshot until the numbers overflowed at step {run.steps + 1:,}."
-    if run.cost[-1] <= run.cost[0]:
-        return f"{why}, so the swings are slowly growing and the cost will climb without end."
-    return f"{why}, so the steps overshoot and the cost has climbed instead of falling."
+        return f"{why}, so it overshot until the numbers overflowed at step {run.steps + 1:,}"
+    if run.cost[-1] > run.cost[0]:
+        return f"{why}, so the steps overshoot and the cost has climbed instead of falling"
+    if run.plan.batching.noisy or run.stability_limit is None:
+        return f"{why}, so the steps overshoot and the cost has swung above where it began"
+    if run.plan.schedule == "constant":
+        return f"{why}, so the cost will climb without end"
+    return f"{why}, and has not yet decayed below it"
+
+
+def _too_large(run: Run) -> str:
+    rate, limit = run.learning_rate, run.stability_limit
+    if limit is None:
+        return f"the rate {number(rate)} is far too large for this data"
+    rate_text, limit_text = _told_apart(rate, limit)
+    if run.plan.batching.noisy:
+        limit_text = f"about {limit_text}"
+    if rate > limit:
+        return f"the rate {rate_text} is above this data's limit of {limit_text}"
+    return f"the rate {rate_text} is too large for these batches (the usual limit is {limit_text})"

@@ -20,7 +20,7 @@ MEASURES = {
     "start_cost": lambda run: run.cost[0],
     "minimum": lambda run: run.problem.minimum,
     "cost_after_an_epoch": lambda run: run.cost[run.plan.batching.steps_per_epoch],
-    "within_one_percent_at": lambda run: run.steps_to_within(0.01),
+    "within_one_percent_at": lambda run: np.flatnonzero(run.cost <= 1.01 * run.problem.minimum)[0],
     "percent_above_minimum": lambda run: (
         100 * (np.median(run.cost[-run.steps // 10 :]) / run.problem.minimum - 1)
     ),

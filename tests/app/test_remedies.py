@@ -33,7 +33,8 @@ def run_of(settings):
         ("data=correlated&lr=0.5&steps=330", "unfinished", "the run is short", "Run "),
         ("lr=0.1&schedule=step&half_life=2", "unfinished", "decayed", "Stop the decay"),
         ("tolerance=0.1", "unfinished", "tolerance", "Drop the tolerance"),
-        ("variant=stochastic", "noise-floor", "only one row", "Add decay"),
+        ("variant=stochastic&schedule=constant", "noise-floor", "only one row", "Add decay"),
+        ("variant=stochastic", "noise-floor", "only one row", "Run "),
     ],
 )
 def test_the_remedy_converges(query, verdict, words, remedy):

@@ -1,57 +1,76 @@
-"""For an unfinished run: how long it still needs, and what is holding it back."""
+"""Where exact gradients would lead, worked out without taking the steps.
+
+Along each axis of the bowl, a step multiplies the error and the optimizer's memory by a small
+matrix. Many steps at one rate are a power of that matrix, so we can leap far ahead.
+With sampled rows, this is the path that the noise jitters around.
+"""
 
 import math
 
 import numpy as np
 
-from gdviz.core.arrays import Floats
-from gdviz.core.defaults import make_plan
-from gdviz.core.distance import closing
-from gdviz.core.optimizers import Linear
-from gdviz.core.plan import Plan, Request
+from gdviz.core.arrays import Floats, Ints
+from gdviz.core.distance import CLOSE_ENOUGH, gap
+from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem
+from gdviz.core.quadratic.composed_steps import chain
+
+HORIZON = 10**9  # Steps. Any more is as good as never.
+LEAPS = np.unique(np.append(0, np.geomspace(1, HORIZON, 200).round())).astype(np.int64)
 
 
-def steps_to_go(problem: Problem, plan: Plan, errors: Floats, left: Floats, goal: float) -> float:
-    """How many more steps at the latest rate would bring every axis within `goal`."""
-    optimizer, rate = plan.optimizer, plan.rates(errors.shape[1] - 1)
-    if not isinstance(optimizer, Linear):
-        # Adaptive steps keep their length, so this is distance over speed.
-        recent = closing(errors, 0.25)
-        speed = np.linalg.norm(recent[:, -1] - recent[:, 0]) / (recent.shape[1] - 1)
-        return float(np.ceil(np.linalg.norm(errors[:, -1]) / (speed if speed > 0 else rate)))
-    # Along each axis a step is a small matrix, whose largest eigenvalue shrinks the error.
-    units = np.eye(1 + len(optimizer.memory))[..., None] * np.ones(len(left))
-    stepped = optimizer.update(list(units), problem.curvatures * units[0], rate, np.ones(1))
-    factors = np.abs(np.linalg.eigvals(np.transpose(stepped, (2, 0, 1)))).max(axis=1)
-    pull = rate * problem.curvatures * optimizer.speed_gain
-    shrink = np.where(pull < 1e-9, pull, -np.log(factors))  # 1 − pull would round to 1.
-    needed = np.where(shrink > 0, np.log(left / goal) / shrink, math.inf)
-    return float(np.ceil(needed[left > goal].max(initial=1)))
+def noise_free_gaps(problem: Problem, plan: Plan, state: Floats, steps: Ints) -> Floats:
+    """The distance from least squares at each of these steps, given the state at the first.
+
+    Each leap uses the rate at its middle, so with a schedule the leaps must be short.
+    """
+    errors = state.copy()
+    errors[0] -= problem.scaled_optimum
+    along_axes = (errors @ problem.directions).T[..., None]
+    rates = plan.rates((steps[:-1] + steps[1:] - 1) // 2)
+    leaps = _powers(_step_matrices(problem, plan, rates), np.diff(steps))
+    gaps = gap(problem, problem.directions @ chain(leaps, along_axes)[:, :, 0, 0].T)
+    return np.where(np.isnan(gaps), math.inf, gaps)
 
 
-def cause(problem: Problem, plan: Plan, steps: int) -> str:
-    """One of order, tolerance, decay, scaling, correlation, rate and steps."""
-    if not plan.batching.covers_rows_in(steps):
-        return "order"
-    if steps < plan.steps:
-        return "tolerance"
-    if plan.rates(steps) < plan.learning_rate / 10:
-        return "decay"
-    # In a narrow valley, even the fastest stable rate would not have finished in time.
-    if problem.condition_number > max(30, steps / 5):
-        centered = problem.landscape.condensed[1:-1, 1:]  # R without the intercept's part.
-        once_scaled = np.linalg.cond(centered / np.linalg.norm(centered, axis=1)[:, None]) ** 2
-        return "scaling" if once_scaled < problem.condition_number / 5 else "correlation"
-    batching = plan.batching
-    same_but_rate = Request(
-        plan.variant,
-        None,
-        steps,
-        batching.size,
-        batching.sampling,
-        plan.start,
-        optimizer=plan.optimizer,
-    )
-    good = make_plan(problem, same_but_rate).learning_rate
-    return "rate" if plan.learning_rate < 0.7 * good else "steps"
+def closing_gap(problem: Problem, plan: Plan, start: Floats, steps: int) -> float:
+    """The largest distance that exact steps would leave in the last tenth of a run."""
+    late = np.linspace(0.9 * steps, steps, 8).round().astype(np.int64)
+    early = LEAPS[: np.searchsorted(LEAPS, late[0])]
+    gaps = noise_free_gaps(problem, plan, start, np.append(early, late))
+    return float(gaps[len(early) :].max())
+
+
+def steps_to_go(problem: Problem, plan: Plan, state: Floats, done: int) -> float | None:
+    """How many more exact steps converge from this state: infinite if never, None if unsure."""
+    gaps = noise_free_gaps(problem, plan, state, done + LEAPS)
+    outside = np.flatnonzero(gaps > CLOSE_ENOUGH)
+    if len(outside) == 0:
+        return None
+    last = outside[-1]
+    if last == len(gaps) - 1:  # A run that stalls just outside may yet slip in.
+        return math.inf if gaps[last] > 2 * CLOSE_ENOUGH else None
+    # Within a leap, the distance shrinks by about the same factor at every step.
+    share = np.log(gaps[last] / CLOSE_ENOUGH) / np.log(gaps[last] / gaps[last + 1])
+    return float(LEAPS[last] + math.floor(share * (LEAPS[last + 1] - LEAPS[last])) + 1)
+
+
+def _step_matrices(problem: Problem, plan: Plan, rates: Floats) -> Floats:
+    """Indexed [rate, axis, part after, part before]: one step from each unit state."""
+    parts = 1 + len(plan.optimizer.memory)
+    units = np.eye(parts)[..., None, None] * np.ones((len(rates), len(problem.curvatures)))
+    gradients = problem.curvatures * units[0]
+    stepped = plan.optimizer.update(list(units), gradients, rates[:, None], np.ones(1))
+    return np.transpose(stepped, (2, 3, 0, 1))
+
+
+def _powers(matrices: Floats, exponents: Ints) -> Floats:
+    """Each matrix to its own power, by repeated squaring."""
+    exponents = exponents[:, None, None, None]
+    if matrices.shape[-1] == 1:
+        return matrices**exponents
+    powers = np.eye(matrices.shape[-1])
+    for bit in range(int(exponents.max()).bit_length()):
+        powers = np.where(exponents >> bit & 1, powers @ matrices, powers)
+        matrices = matrices @ matrices
+    return powers

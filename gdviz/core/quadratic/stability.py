@@ -29,19 +29,25 @@ def stability_limit(problem: Problem, plan: Plan) -> float | None:
 
 def limit_for(problem: Problem, optimizer: Linear, noise: float) -> float:
     """The limit when the gradient has `noise` (1/B) times the variance of one row's."""
-    curvatures = problem.curvatures
     if noise == 0:
-        return float(2 * optimizer.limit_gain / curvatures[0])
-    # Along H's own axes, H⊗H and H⊗I + I⊗H are diagonal, with an entry for each pair of axes.
-    first, second = np.triu_indices(len(curvatures))
-    bowl = np.diag(curvatures[first] * curvatures[second])
-    variance = _fourth_moments(problem) - bowl
+        return float(2 * optimizer.limit_gain / problem.curvatures[0])
+    bowl, variance = _growth_terms(problem)
     growth = bowl / optimizer.limit_gain + variance * noise * optimizer.speed_gain
-    root = np.sqrt(curvatures[first] + curvatures[second])
-    return float(1 / np.linalg.eigvalsh(growth / np.outer(root, root))[-1])
+    return float(1 / np.linalg.eigvalsh(growth)[-1])
 
 
 @once_per_problem
+def _growth_terms(problem: Problem) -> tuple[Floats, Floats]:
+    """The bowl's term and one row's noise, each measured against H⊗I + I⊗H."""
+    # Along H's own axes, H⊗H and H⊗I + I⊗H are diagonal, with an entry for each pair of axes.
+    curvatures = problem.curvatures
+    first, second = np.triu_indices(len(curvatures))
+    bowl = np.diag(curvatures[first] * curvatures[second])
+    root = np.sqrt(curvatures[first] + curvatures[second])
+    against = np.outer(root, root)
+    return bowl / against, (_fourth_moments(problem) - bowl) / against
+
+
 def _fourth_moments(problem: Problem) -> Floats:
     """E[xxᵀ⊗xxᵀ], along H's axes and for each unordered pair of them."""
     first, second = np.triu_indices(problem.features + 1)

@@ -1,0 +1,53 @@
+"""The rate and decay for an adaptive optimizer, whose rate is roughly a step's length."""
+
+import math
+
+import numpy as np
+
+from gdviz.core.optimizers import Adaptive
+from gdviz.core.pace.steady import HALF_LIVES, SteadyPace
+from gdviz.core.plan import Batching, Request
+from gdviz.core.problem import Problem
+from gdviz.core.rounding import round_down
+
+HALF_LIVES_TO_SETTLE = 10  # The steps end a thousandth as long as they began.
+
+
+class AdaptivePace(SteadyPace):
+    def __init__(
+        self, problem: Problem, request: Request, batching: Batching, optimizer: Adaptive
+    ) -> None:
+        super().__init__(problem, request, batching)
+        self.optimizer, self.half_lives = optimizer, HALF_LIVES
+        if request.may_choose_decay and (batching.noisy or optimizer.steps_to_settle == math.inf):
+            self.schedule, self.half_lives = "exponential", HALF_LIVES_TO_SETTLE
+
+    def watchable_steps(self) -> tuple[float, int]:
+        return 1000 if self.noise else 500, 2000
+
+    def rate(self, steps: int) -> float:
+        """A share of the distance to go, and less with noise."""
+        problem, stride = self.problem, self.optimizer.stride
+        distance = np.abs([problem.scaled_optimum, problem.scaled_optimum - self.start]).max()
+        distance = max(distance, 0.5 * problem.spreads[-1] / problem.scaling.y_unit)
+        if self.noise:
+            stride = max(stride * min(1.0, 0.3 / math.sqrt(self.noise)), 0.004)
+        rate = stride * distance / self.mean_share(self.half_lives)
+        if self.noise or steps < self.optimizer.steps_to_settle:
+            rate = min(rate, self._longest_safe_step())
+        return round_down(rate)
+
+    def half_life(self, steps: int) -> float:
+        return max(steps / self.half_lives, 1)
+
+    def _longest_safe_step(self) -> float:
+        """The step that, taken by every coefficient at once, costs no more than the start does.
+
+        In a narrow valley the way along is far longer than the way across, but each coefficient
+        takes steps of the same length.
+        """
+        problem = self.problem
+        start = self.start + np.zeros(problem.features + 1)
+        height = max(float(problem.cost(start)), problem.cost_of_missing_by(1))
+        steepness = np.abs(problem.landscape.hessian()).sum() * problem.scaling.y_unit**2
+        return math.sqrt(2 * height / steepness)

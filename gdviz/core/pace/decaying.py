@@ -1,0 +1,78 @@
+"""The rate, steps and decay that bring a noisy run to least squares.
+
+At a constant rate θ remembers only its latest rows, which can hide a weak trend. A rate that
+falls as 1/t makes θ a running average of all the rows so far. With inverse-time decay, and
+p = rate × half-life × curvature,
+
+    the start's error shrinks as (1 + t/half-life)⁻ᵖ, and
+    the noise is p²/(2p − 1) times that of a plain average of the rows drawn.
+
+So p = 2 is quick and nearly as quiet as can be. Whole epochs are quieter still, because
+every row has then had its turn.
+"""
+
+import math
+
+from gdviz.core.distance import CLOSE_ENOUGH, gap
+from gdviz.core.pace.row_noise import rows_to_find_slopes
+from gdviz.core.pace.steady import SteadyPace
+from gdviz.core.plan import Batching, Request
+from gdviz.core.problem import Problem
+from gdviz.core.rounding import round_down, round_up
+from gdviz.core.runner import MOST_PRODUCTS, products_for
+
+MOST_STEPS, MOST_LOOPED_STEPS, MOST_ROWS = 100_000, 10_000, 2_000_000  # So that it stays quick.
+SAFETY = 3  # Standard deviations of the noise that must fit in a slope's allowed error.
+
+
+class DecayingPace(SteadyPace):
+    def __init__(self, problem: Problem, request: Request, batching: Batching) -> None:
+        super().__init__(problem, request, batching)
+        self.schedule = "inverse-time"
+        distance = max(1.0, float(gap(problem, problem.scaled_optimum - self.start)))
+        self.shrinkings = math.log(distance / CLOSE_ENOUGH)
+        self.power = max(2.0, self.shrinkings / 3)  # The p above. A far start needs more.
+
+    def steps(self) -> int:
+        """Enough to forget the start and to average the noise away, in whole epochs."""
+        fewest, most = self.watchable_steps()
+        # As the rate nears p/(pull·t), it must end both low enough to arrive and quiet.
+        last_rate = min(self.brisk / math.exp(self.shrinkings / self.power), self.quiet / 2)
+        flattest = self.power / (self.pull * last_rate)
+        steepest = flattest / self.problem.condition_number
+        # A narrow valley could use any number of steps, so it gets only what can be watched.
+        steps = max(min(max(flattest, fewest), most), steepest, self._steps_to_average())
+        return self._in_whole_epochs(steps)
+
+    def rate(self, steps: int) -> float:
+        """The brisk rate, or a faster one that is still safe if the steps are too few for it."""
+        hurried = self.shrinkings / (max(steps, 1) * self.pull)
+        return round_down(max(self.brisk, min(hurried, self.limit / 2)))
+
+    def half_life(self, steps: int) -> float:
+        """What the flattest direction needs, unless the run would then end too noisy."""
+        rate = self.rate(steps)
+        flattest = self.power / (rate * self.pull)
+        steepest = flattest / self.problem.condition_number
+        ends_quiet = steps * self.quiet / rate
+        half_life = min(max(steepest, ends_quiet), flattest, 10 * steps)
+        return round_down(max(round(half_life), 1))
+
+    def _steps_to_average(self) -> float:
+        batching = self.batching
+        rows = SAFETY**2 * rows_to_find_slopes(self.problem) * self.power**2 / (2 * self.power - 1)
+        steps = rows * self.noise
+        if batching.sampling == "in-order":
+            return max(steps, batching.steps_per_epoch)
+        if batching.sampling == "shuffle":  # Past one epoch, the rows' pulls largely cancel.
+            return min(steps, math.sqrt(steps * batching.steps_per_epoch))
+        return steps
+
+    def _in_whole_epochs(self, steps: float) -> int:
+        batching = self.batching
+        looped = products_for(self.problem, self.rule, batching) > MOST_PRODUCTS
+        most = min(MOST_LOOPED_STEPS if looped else MOST_STEPS, max(MOST_ROWS // batching.size, 1))
+        epoch = int(batching.steps_per_epoch)
+        if batching.sampling == "replace" or steps < epoch / 2 or epoch > most:
+            return min(round_up(steps), most)
+        return epoch * min(round_up(math.ceil(steps / epoch)), most // epoch)

@@ -1,0 +1,58 @@
+"""A remedy's label, which names everything that differs between two runs."""
+
+from collections.abc import Iterator
+
+from gdviz.core.optimizers import Optimizer
+from gdviz.core.plan import Plan
+from gdviz.core.run import Run
+from gdviz.figures.labels import number
+
+
+def describe_change(before: Run, after: Run) -> str:
+    label = ", ".join(_differences(before, after))
+    return label[:1].upper() + label[1:]
+
+
+def _differences(before: Run, after: Run) -> Iterator[str]:
+    old, new = before.plan, after.plan
+    if after.problem.scale != before.problem.scale:
+        yield "standardize"
+    if new.variant == "batch":
+        if old.variant != "batch":
+            yield "switch to batch"
+    else:
+        if new.batching.size != old.batching.size:
+            yield f"use batches of {new.batching.size:,}"
+        if new.batching.sampling != old.batching.sampling:
+            yield "shuffle"
+    if new.optimizer != old.optimizer:
+        yield f"use {_with_beta(new.optimizer)}"
+    if new.tolerance != old.tolerance:
+        yield "drop the tolerance"
+    if new.learning_rate != old.learning_rate:
+        yield f"use rate {number(new.learning_rate)}"
+    yield from _decay_differences(old, new)
+    if new.start != old.start:
+        yield "start at zero"
+    if new.steps != old.steps:
+        yield f"run {new.steps:,} steps"
+
+
+def _with_beta(optimizer: Optimizer) -> str:
+    beta = getattr(optimizer, "beta", None)
+    return optimizer.title if beta is None else f"{optimizer.title} with β {beta:g}"
+
+
+def _decay_differences(old: Plan, new: Plan) -> Iterator[str]:
+    half_life = f"half-life {number(new.half_life)}"
+    if new.schedule == "constant":
+        if old.schedule != "constant":
+            yield "stop the decay"
+    elif old.schedule == "constant":
+        yield f"add decay ({new.schedule}, {half_life})"
+    elif new.schedule != old.schedule:
+        yield f"change the decay ({new.schedule}, {half_life})"
+    elif new.half_life > old.half_life:
+        yield f"decay more slowly ({half_life})"
+    elif new.half_life < old.half_life:
+        yield f"decay faster ({half_life})"
