@@ -1,45 +1,66 @@
-"""What held an unfinished run back."""
+"""What held back a run that is still on its way."""
+
+from dataclasses import replace
 
 import numpy as np
 
+from gdviz.core.arrays import Floats
 from gdviz.core.defaults import make_plan
 from gdviz.core.optimizers import Linear
 from gdviz.core.plan import Plan, Request
 from gdviz.core.problem import Problem
+from gdviz.core.quadratic import forecast
 
 
-def likeliest_cause(problem: Problem, plan: Plan, steps: int) -> str:
-    """One of scaling, correlation, decay, rate and steps."""
-    usual = _usual_plan(problem, plan, steps)
+def likeliest_cause(problem: Problem, plan: Plan, start: Floats, more: float | None) -> str | None:
+    """One of scaling, correlation, decay, rate and steps, given the `more` steps it needs."""
+    usual_rate = _usual_rate(problem, plan)
     # How many times slower than the usual run each choice has made this one.
-    by_rate = usual.learning_rate / plan.learning_rate
-    by_decay = plan.learning_rate / plan.rates(np.arange(max(steps, 1))).mean()
-    if _is_a_narrow_valley(problem, plan, steps, by_rate * by_decay):
-        centered = problem.landscape.condensed[1:-1, 1:]  # R without the intercept's part.
-        once_scaled = np.linalg.cond(centered / np.linalg.norm(centered, axis=1)[:, None]) ** 2
-        return "scaling" if once_scaled < problem.condition_number / 5 else "correlation"
-    if by_decay > max(by_rate, 2):
+    by_rate = usual_rate / plan.learning_rate
+    by_decay = plan.learning_rate / plan.rates(np.arange(max(plan.steps, 1))).mean()
+    rule = plan.optimizer if isinstance(plan.optimizer, Linear) else None
+    speed_gain = rule.speed_gain if rule else 1.0
+
+    # In a narrow valley, even the fastest stable rate would not have finished in time.
+    if problem.condition_number > max(30, plan.steps * speed_gain / 5):
+        if rule or by_rate * by_decay < 3:
+            return "scaling" if _scaling_would_widen_it(problem) else "correlation"
+        if by_rate * by_decay < 1000:  # An adaptive run may be slow for either reason.
+            return None
+
+    def would_help(other: Plan) -> bool:
+        if rule is None:
+            return True  # There is no forecast to check it with.
+        here, there = (forecast.closing_gap(problem, p, start, plan.steps) for p in (plan, other))
+        return there < here
+
+    decay_is_felt = plan.steps >= max(10, speed_gain) and plan.rates(plan.steps) < usual_rate / 2
+    decay_matters = decay_is_felt and would_help(replace(plan, half_life=3 * plan.half_life))
+    nearly_there = more is not None and more < 10 * plan.steps
+    if decay_matters and by_decay > max(by_rate, 2) and not nearly_there:
         return "decay"
-    return "rate" if by_rate > 1.4 else "steps"
+    if by_rate > 1.4 and would_help(replace(plan, learning_rate=usual_rate)):
+        return "rate"
+    if more == np.inf:  # More steps would not do it.
+        return "decay" if decay_matters else None
+    return "steps"
 
 
-def _is_a_narrow_valley(problem: Problem, plan: Plan, steps: int, slowdown: float) -> bool:
-    """Whether a better rate would not have finished in time either."""
-    if isinstance(plan.optimizer, Linear):
-        return problem.condition_number > max(30, steps * plan.optimizer.speed_gain / 5)
-    # An adaptive optimizer can be quick in a valley, so first it needs a fair rate.
-    return slowdown < 3 and problem.condition_number > max(30, steps / 5)
+def _scaling_would_widen_it(problem: Problem) -> bool:
+    centered = problem.landscape.condensed[1:-1, 1:]  # R without the intercept's part.
+    once_scaled = np.linalg.cond(centered / np.linalg.norm(centered, axis=1)[:, None]) ** 2
+    return bool(once_scaled < problem.condition_number / 5)
 
 
-def _usual_plan(problem: Problem, plan: Plan, steps: int) -> Plan:
-    """The same run at the automatic, constant rate."""
+def _usual_rate(problem: Problem, plan: Plan) -> float:
+    """The automatic, constant rate for the same run."""
     request = Request(
         variant=plan.variant,
-        steps=steps,
+        steps=plan.steps,
         batch_size=plan.batching.size,
         sampling=plan.batching.sampling,
         start=plan.start,
         optimizer=plan.optimizer,
         schedule="constant",
     )
-    return make_plan(problem, request)
+    return make_plan(problem, request).learning_rate

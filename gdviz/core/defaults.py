@@ -27,7 +27,7 @@ def make_plan(problem: Problem, request: Request) -> Plan:
         pace = _pace(problem, request, batching)
         steps = pace.steps() if steps is None else steps
         rate = rate or pace.rate(steps)
-        schedule, half_life = pace.schedule, pace.half_life(steps)
+        schedule, half_life = pace.decay(steps)
     else:
         schedule, half_life = request.schedule or "constant", usual_half_life(steps)
     if batching.noisy and steps * batching.size > MOST_ROWS_DRAWN:

@@ -45,19 +45,24 @@ class Diagnosis:
             return "tolerance"
         if not plan.batching.covers_rows_in(self._steps):
             return "order"
+        if self._starts_above_the_limit():
+            return None
         with np.errstate(all="ignore"):
-            if plan.batching.noisy and not self._is_on_its_way():
-                # Only noise is left, so neither the valley nor a low rate is to blame.
+            only_noise_is_left = plan.batching.noisy and not self._is_on_its_way()
+            if only_noise_is_left or self._has_been_nearer():  # Then it is not just slow.
                 return "decay" if self._is_frozen() else None
-        return likeliest_cause(self._problem, plan, self._steps)
+            return likeliest_cause(self._problem, plan, self._states[..., 0], self.steps_to_go)
 
     @cached_property
     def steps_to_go(self) -> float | None:
         """The further steps that it would need without noise. Infinite if it has stalled.
 
-        None where that cannot be known, as with an adaptive optimizer, whose pace keeps changing.
+        None where that cannot be known: an adaptive optimizer's pace keeps changing, and a rate
+        above the limit magnifies the least inaccuracy.
         """
         if self.verdict != "unfinished" or not isinstance(self._plan.optimizer, Linear):
+            return None
+        if self._starts_above_the_limit():
             return None
         last_state = self._states[..., -1]
         with np.errstate(all="ignore"):
@@ -77,8 +82,7 @@ class Diagnosis:
             return plan.tolerance is None or not slope <= plan.tolerance
         if self.last_gap <= CLOSE_ENOUGH:
             return False
-        limit = stability_limit(problem, plan)
-        above_limit = limit is not None and plan.learning_rate > limit
+        limit, above_limit = stability_limit(problem, plan), self._starts_above_the_limit()
         if limit is not None and not plan.batching.noisy:
             # Here the limit is exact, however slowly the cost grows.
             limits = limit * (1 + 1e-9) * problem.curvatures[0] / problem.curvatures
@@ -109,6 +113,14 @@ class Diagnosis:
             return False
         return not self._is_frozen() and not self._is_on_its_way()
 
+    def _starts_above_the_limit(self) -> bool:
+        limit = stability_limit(self._problem, self._plan)
+        return limit is not None and self._plan.learning_rate > limit
+
+    def _has_been_nearer(self) -> bool:
+        excess = self._costs - self._problem.minimum
+        return bool(excess[-1] > 2 * excess.min())
+
     def _is_frozen(self) -> bool:
         """Whether decay has left it moving too little to matter."""
         plan = self._plan
@@ -121,17 +133,17 @@ class Diagnosis:
 
     def _is_on_its_way(self) -> bool:
         """Whether a noisy run's distance is largely travel that is still to do."""
-        enough_to_matter = max(self.gap / 2, CLOSE_ENOUGH)
         if isinstance(self._plan.optimizer, Linear):
             start = self._states[..., 0]
             left = forecast.closing_gap(self._problem, self._plan, start, self._steps)
-            return left > enough_to_matter
+            # Travel and noise add as squares, so this is where travel is the larger.
+            return left > max(self.gap / math.sqrt(2), CLOSE_ENOUGH)
         # An adaptive run has no such average path, so we look at how it moves along each axis.
         late = closing(self._along_axes(), 0.5)
         moves = np.diff(late[:, :: max(1, late.shape[1] // 10)])
         drifts = np.abs(moves.sum(axis=1)) >= 2 * np.linalg.norm(moves, axis=1)
         far = np.abs(late.mean(axis=1)) >= 4 * late.std(axis=1)
-        matters = np.abs(late[:, -1]) > enough_to_matter
+        matters = np.abs(late[:, -1]) > max(self.gap / 2, CLOSE_ENOUGH)
         return bool(((drifts | far) & matters).any())
 
     def _errors(self) -> Floats:

@@ -55,6 +55,8 @@ class Adaptive(Optimizer):
     """A rule that divides by the gradient's size, so that the rate is roughly a step's length."""
 
     stride: ClassVar[float]  # A good rate, as a share of the distance to go.
+    # With sampled rows: how many times too long a first step can be, and it still settles.
+    noisy_overshoot: ClassVar[float] = 1
 
     @property
     def steps_to_settle(self) -> float:
@@ -130,6 +132,7 @@ class AdaGrad(Adaptive):
 
     title = "AdaGrad"
     stride = 0.5
+    noisy_overshoot = 40
     memory = ("s",)
     equations: ClassVar = {
         "s": r"$s + {$g}^2",
@@ -177,6 +180,7 @@ class Adam(Adaptive):
 
     title = "Adam"
     stride = 0.03
+    noisy_overshoot = 3
     memory = ("v", "s")
     equations: ClassVar = {
         "v": r"$beta1 \cdot $v + (1 - $beta1) \cdot $g",
@@ -194,6 +198,8 @@ class Adam(Adaptive):
 
     @property
     def steps_to_settle(self) -> float:
+        if self.beta1 < 0.8:  # With little momentum it is RMSProp, near enough.
+            return math.inf
         return round(50 / (1 - self.beta1))
 
 

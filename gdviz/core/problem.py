@@ -46,6 +46,7 @@ class Problem:
         self.means = values.mean(axis=1)
         spreads = values.std(axis=1, ddof=1, mean=self.means[:, None])
         constant = spreads <= 1e-14 * np.abs(self.means) + 1e-50
+        self.means[constant] = values[constant, 0]  # A mean's rounding would look like a signal.
         self.spreads = np.where(constant, 1.0, spreads)
         self.scaling = scaling = Scaling.of(scale, self.means, self.spreads)
         if scale != "none":

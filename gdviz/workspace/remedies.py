@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from gdviz.core.distance import CLOSE_ENOUGH
 from gdviz.core.rounding import round_up
 from gdviz.core.run import Run
 from gdviz.core.runner import products_per_step
@@ -96,7 +97,8 @@ def _decays(run: Run) -> Iterator[Changes]:
     # In a fixed order the same rows always form the short batch, and so always count for more.
     same = _same_pace(run) | {"sampling": plan.batching.sampling.replace("in-order", "shuffle")}
     if plan.schedule == "inverse-time":  # Its rate falls for ever, so it may only need time.
-        yield same | {"steps": _longer(8 * run.steps)}
+        times = min(max(2 * run.diagnosis.gap / CLOSE_ENOUGH, 8), 20)
+        yield same | {"steps": _longer(times * run.steps)}
     elif plan.schedule != "constant" and plan.half_life > _settling_half_life(plan.steps):
         yield same | {"half_life": _settling_half_life(plan.steps)}
     for times in (8, 40):
@@ -111,7 +113,7 @@ def _decays(run: Run) -> Iterator[Changes]:
 def _larger_batches(run: Run) -> Iterator[Changes]:
     size, rows = run.plan.batching.size, run.problem.rows
     for larger in (16 * size, 5 * size, 64 * size):
-        if larger < rows:
+        if larger <= rows / 2:  # Any larger leaves a short batch that is as noisy as before.
             yield _same_pace(run) | {"variant": "mini-batch", "batch": larger}
 
 

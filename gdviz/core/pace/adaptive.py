@@ -33,12 +33,14 @@ class AdaptivePace(SteadyPace):
         if self.noise:
             stride = max(stride * min(1.0, 0.3 / math.sqrt(self.noise)), 0.004)
         rate = stride * distance / self.mean_share(self.half_lives)
-        if self.noise or steps < self.optimizer.steps_to_settle:
+        if steps < self.optimizer.steps_to_settle:
             rate = min(rate, self._longest_safe_step())
+        elif self.noise:
+            rate = min(rate, self._longest_safe_step() * self.optimizer.noisy_overshoot)
         return round_down(rate)
 
-    def half_life(self, steps: int) -> float:
-        return max(steps / self.half_lives, 1)
+    def decay(self, steps: int) -> tuple[str, float]:
+        return self.schedule, max(steps / self.half_lives, 1)
 
     def _longest_safe_step(self) -> float:
         """The step that, taken by every coefficient at once, costs no more than the start does.

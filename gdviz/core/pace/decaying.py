@@ -28,7 +28,6 @@ SAFETY = 3  # Standard deviations of the noise that must fit in a slope's allowe
 class DecayingPace(SteadyPace):
     def __init__(self, problem: Problem, request: Request, batching: Batching) -> None:
         super().__init__(problem, request, batching)
-        self.schedule = "inverse-time"
         distance = max(1.0, float(gap(problem, problem.scaled_optimum - self.start)))
         self.shrinkings = math.log(distance / CLOSE_ENOUGH)
         self.power = max(2.0, self.shrinkings / 3)  # The p above. A far start needs more.
@@ -49,14 +48,17 @@ class DecayingPace(SteadyPace):
         hurried = self.shrinkings / (max(steps, 1) * self.pull)
         return round_down(max(self.brisk, min(hurried, self.limit / 2)))
 
-    def half_life(self, steps: int) -> float:
-        """What the flattest direction needs, unless the run would then end too noisy."""
+    def decay(self, steps: int) -> tuple[str, float]:
+        """As slow as the flattest direction needs, unless the run would then end too noisy."""
         rate = self.rate(steps)
         flattest = self.power / (rate * self.pull)
         steepest = flattest / self.problem.condition_number
-        ends_quiet = steps * self.quiet / rate
-        half_life = min(max(steepest, ends_quiet), flattest, 10 * steps)
-        return round_down(max(round(half_life), 1))
+        too_loud = max(rate / self.quiet, 1.0)  # How many times the rate must fall.
+        schedule, half_life = "inverse-time", min(max(steps / too_loud, steepest), flattest)
+        if half_life < flattest / 2:
+            # Too few steps for this valley. Exponential decay ends as low, but travels further.
+            schedule, half_life = "exponential", max(steps / math.log2(1 + too_loud), steepest)
+        return schedule, round_down(max(round(min(half_life, 10 * steps)), 1))
 
     def _steps_to_average(self) -> float:
         batching = self.batching

@@ -55,8 +55,9 @@ class SteadyPace:
         hurried = self.shrinkings / (max(steps, 1) * self.pull)
         return round_down(max(self.calm, min(hurried, self.limit / 2, 3 * self.quiet)))
 
-    def half_life(self, steps: int) -> float:
-        return usual_half_life(steps)
+    def decay(self, steps: int) -> tuple[str, float]:
+        """The schedule and its half-life."""
+        return self.schedule, usual_half_life(steps)
 
     def watchable_steps(self) -> tuple[float, int]:
         """The fewest and the most."""

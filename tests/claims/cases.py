@@ -1,0 +1,99 @@
+"""Seeded choices of data and settings, run as the app runs them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+import gdviz
+from gdviz.core.optimizers import OPTIMIZERS
+from gdviz.core.run import Run
+from gdviz.data.examples import EXAMPLES
+from gdviz.workspace.links import short_query
+from gdviz.workspace.prepared import PreparedData, prepare
+from gdviz.workspace.settings import Settings
+from gdviz.workspace.sources import Source, example_source
+from gdviz.workspace.verdicts import explain
+from tests.claims.oracle import Truth
+
+GENERATED = [
+    {"noise": 0.0},
+    {"noise": 0.01},
+    {"slope": 0.0, "noise": 0.0},
+    {"slope": 0.1, "rows": 2000},
+    {"rows": 5},
+]
+REAL_COLUMNS = [
+    ("Auto.csv", ("horsepower",), "mpg"),
+    ("Auto.csv", ("horsepower", "weight", "year"), "mpg"),
+    ("GLB.Ts+dSST.csv", ("Year",), "J-D"),
+    ("Salary_Data.csv", ("YearsExperience",), "Salary"),
+    ("cost_revenue_dirty.csv", ("production_budget_usd",), "worldwide_gross_usd"),
+    ("stackloss.csv", ("AIRFLOW", "WATERTEMP", "ACIDCONC"), "STACKLOSS"),
+    ("winequality-red.csv", ("chlorides",), "quality"),
+]
+
+
+@dataclass
+class Case:
+    prepared: PreparedData
+    settings: Settings
+    run: Run
+    truth: Truth
+    sentence: str
+
+    @classmethod
+    def of(cls, settings, source=None):
+        prepared = prepare(source or example_source(settings), settings)
+        run = Run(prepared.problem, prepared.plan(settings))
+        truth = Truth(prepared.dataset.x, prepared.dataset.y, settings.scale, settings.cost)
+        return cls(prepared, settings, run, truth, explain(run, prepared.labels))
+
+    def rerun(self, **changes):
+        return Run(self.run.problem, replace(self.run.plan, **changes))
+
+    def __str__(self):
+        query = "&".join(f"{name}={value}" for name, value in short_query(self.settings).items())
+        return f"{self.prepared.source.title}?{query}: {self.run.verdict}: {self.sentence}"
+
+
+def built_in_data():
+    choices = [Settings(data=name) for name in EXAMPLES]
+    choices += [Settings(data="generated", **recipe) for recipe in GENERATED]
+    return [(settings, example_source(settings)) for settings in choices]
+
+
+def real_data(folder):
+    return [
+        (Settings(), Source((name, x), name, gdviz.read_table(folder / name), x, y))
+        for name, x, y in REAL_COLUMNS
+    ]
+
+
+def random_cases(data, count, seed):
+    random = np.random.default_rng(seed)
+
+    def pick(*choices):
+        return choices[random.integers(len(choices))]
+
+    for _ in range(count):
+        settings, source = pick(*data)
+        far_start = tuple(random.normal(0, 3, len(source.x) + 1).round(2).tolist())
+        settings = replace(
+            settings,
+            variant=pick("batch", "stochastic", "mini-batch"),
+            optimizer=pick("plain", "plain", "momentum", *OPTIMIZERS),
+            beta=pick(0.9, 0.9, 0.5, 0.99),
+            scale=pick("xy", "xy", "x", "none"),
+            cost=pick("half-mse", "half-mse", "mse"),
+            sampling=pick("shuffle", "shuffle", "replace", "in-order"),
+            schedule=pick("auto", "auto", "constant", "inverse-time", "exponential", "step"),
+            half_life=pick(None, None, 3.0, 50.0, 1000.0),
+            tolerance=pick(None, None, None, None, None, 0.05, 1e-4),
+            start=pick((), (), far_start),
+            steps=pick(1, 4, 15, 60, 200, 200, 700, 700),
+            seed=pick(0, 1, 2),
+        )
+        # Rates are spread around the automatic one, so that they suit data of any size.
+        usual = prepare(source, settings).plan(settings).learning_rate
+        rate = float(f"{usual * 10 ** random.uniform(-2.5, 2):.2g}")
+        yield Case.of(replace(settings, lr=pick(None, rate, rate, rate)), source)

@@ -1,0 +1,234 @@
+"""For each phrase of a verdict, a check of what it asserts. The phrase's groups are passed in."""
+
+import re
+
+import numpy as np
+import pytest
+
+from gdviz.core.plan import Batching
+from gdviz.workspace.prepared import prepare
+from tests.claims.oracle import rate_after, read_number
+
+CLOSE = 0.005
+NUMBER = r"(−?\d[\d,]*\.?\d*(?:e[-+]\d+)?)(?![\d,]*\d)"
+LONGEST_FOLLOWED = 2000  # Steps, so that the plain loop of the oracle stays quick.
+CLAIMS = {}
+
+
+def claim(phrase):
+    def register(check):
+        CLAIMS[re.compile(phrase.replace("#", NUMBER))] = check
+        return check
+
+    return register
+
+
+def claims_in(sentence):
+    for phrase, check in CLAIMS.items():
+        if found := phrase.search(sentence):
+            yield check, [read_number(group.rstrip(".")) for group in found.groups()]
+
+
+def last(values, share):
+    return values[-max(3, int(share * len(values))) :]
+
+
+def last_rate(case):
+    return rate_after(case.run.plan, case.run.steps - 1)
+
+
+def late_gap(case, run):
+    with np.errstate(all="ignore"):
+        return np.median(np.nan_to_num(case.truth.gaps(last(run.theta, 0.1)), nan=np.inf))
+
+
+def all_the_rows(case):
+    rows = len(case.truth.y)
+    return {"batching": Batching(rows, rows, "in-order")}
+
+
+def gets_closer(case, changes):
+    """Whether some change ends nearer or cheaper: as the run is, or with its noise taken away."""
+
+    def ending(**change):
+        run = case.rerun(tolerance=None, **change)
+        return np.array([late_gap(case, run), np.median(last(run.cost, 0.1))])
+
+    for rows in ({}, all_the_rows(case)):
+        unchanged = ending(**rows)
+        if any((ending(**rows, **change) < unchanged).any() for change in changes):
+            return True
+    return False
+
+
+@claim(r"from step # to the end, the fit is within 0.5%")
+def stays_within(case, step):
+    gaps = case.truth.gaps(case.run.theta)
+    assert gaps[int(step) :].max() <= CLOSE
+    assert step == 0 or gaps[int(step) - 1] > CLOSE
+
+
+@claim("only just come within 0.5%")
+def only_just_within(case):
+    gaps = case.truth.gaps(case.run.theta)
+    assert gaps[-1] <= CLOSE < last(gaps, 0.05).max() or len(gaps) < 3
+
+
+@claim("it ends with [^;]*? # where least squares has #")
+def ends_with(case, here, best):
+    j = np.abs(case.truth.best - best).argmin() if abs(best) > 1e-9 else None
+    pairs = list(zip(case.run.theta[-1], case.truth.best, strict=True))
+    assert here != best
+    assert pytest.approx((here, best), rel=1e-3, abs=1e-9) in (pairs if j is None else [pairs[j]])
+
+
+@claim(r"needs? (?:about )?# more step")
+def needs_more_steps(case, more):
+    if more <= LONGEST_FOLLOWED:
+        needed = np.flatnonzero(case.truth.carry_on(case.run, 3 * int(more)) > CLOSE)[-1] + 1
+        assert more / 1.5 <= needed <= more * 1.5
+    else:
+        assert last(case.truth.carry_on(case.run, 500), 0.5).max() > CLOSE
+
+
+@claim("practically never arrive")
+def never_arrives(case):
+    assert case.rerun(steps=20_000, tolerance=None).verdict != "converged"
+
+
+@claim("the tolerance stopped it")
+def stopped_by_tolerance(case):
+    assert case.run.steps < case.rerun(tolerance=None).steps
+
+
+@claim("not yet seen every row")
+def has_not_seen_every_row(case):
+    seen = {row for step in range(case.run.steps) for row in case.run.rows(step + 1)}
+    assert len(seen) < len(case.truth.y)
+
+
+@claim("a valley # times steeper")
+def valley(case, times):
+    assert times > 30
+    assert times == pytest.approx(np.linalg.cond(case.truth.hessian), rel=0.05) or times > 1e13
+
+
+@claim("the unscaled data makes")
+def scaling_widens_the_valley(case):
+    scaled = prepare(case.prepared.source, case.settings.changed(scale="xy")).problem
+    assert case.settings.scale == "none"
+    assert scaled.condition_number < np.linalg.cond(case.truth.hessian) / 4
+
+
+@claim("the features move together")
+def features_are_correlated(case):
+    assert np.linalg.cond(np.corrcoef(case.truth.x.T)) > 6
+
+
+@claim("decayed too soon, to #")
+def slower_decay_gets_closer(case, rate):
+    assert rate == pytest.approx(last_rate(case), rel=0.05)
+    half_life = case.run.plan.half_life
+    assert gets_closer(case, [{"half_life": times * half_life} for times in (3, 1.5, 10, 100)])
+
+
+@claim("the rate is low")
+def higher_rate_gets_closer(case):
+    rate = case.run.learning_rate
+    assert gets_closer(case, [{"learning_rate": times * rate} for times in (3, 1.4, 10, 100)])
+
+
+@claim("the run is short")
+def more_steps_get_closer(case):
+    assert "never" not in case.sentence
+    assert gets_closer(case, [{"steps": times * case.run.steps + 300} for times in (2, 8)])
+
+
+@claim("still swinging")
+def swings(case):
+    _, axes = np.linalg.eigh(case.truth.hessian)
+    along = (case.run.scaled_theta - case.run.scaled_optimum) @ axes
+    assert np.diff(np.sign(last(along, 0.25)), axis=0).any()
+
+
+@claim("momentum keeps carrying it")
+def has_momentum(case):
+    assert case.run.plan.optimizer.beta > 0
+
+
+@claim("a rate of # overshoots")
+def overshoots(case, rate):
+    assert rate * np.linalg.eigvalsh(case.truth.hessian)[-1] > 1
+
+
+@claim("rate # is close to this data's limit of #")
+def close_to_the_limit(case, rate, limit):
+    assert rate == pytest.approx(last_rate(case), rel=1e-3) and 0.79 * limit <= rate <= limit
+
+
+@claim("rate # is above this data's limit of (?:about )?#")
+def above_the_limit(case, rate, limit):
+    assert rate > limit == pytest.approx(case.run.stability_limit, rel=1e-3)
+
+
+@claim("although the rate is above the limit")
+def converged_above_the_limit(case):
+    assert last_rate(case) > case.run.stability_limit
+
+
+@claim("at a constant rate")
+def constant_rate(case):
+    assert last_rate(case) == case.run.learning_rate
+
+
+@claim("a rate that is still #")
+def rate_is_still(case, rate):
+    assert rate == pytest.approx(last_rate(case), rel=0.05)
+
+
+@claim("keeps jittering")
+def keeps_jittering(case):
+    further = case.rerun(steps=case.run.steps * 3 // 2 + 10, tolerance=None)
+    moves = further.theta[case.run.steps :] - case.run.theta[-1]
+    assert case.truth.gaps(case.truth.best + moves).max() > late_gap(case, case.run) / 20
+
+
+@claim("each step sees only|always come in the same order")
+def all_the_rows_would_get_closer(case):
+    if case.run.stability_limit:  # An adaptive rate means another thing with exact gradients.
+        twin = case.rerun(steps=case.run.steps, tolerance=None, **all_the_rows(case))
+        assert late_gap(case, twin) < max(0.75 * late_gap(case, case.run), 1.1 * CLOSE)
+
+
+@claim("cost about #% above the minimum")
+def cost_above_the_minimum(case, percent):
+    excess = 100 * case.truth.excess_cost(last(case.run.theta, 0.1)) / case.truth.minimum
+    low, high = np.quantile(excess, [0.3, 0.8])
+    assert 0.95 * low <= percent <= 1.05 * high
+
+
+@claim("overflowed at step #")
+def overflowed(case, step):
+    assert step == len(case.run.cost) and case.run.cost.max() > 1e200
+
+
+@claim("cost has climbed|swung above where it began")
+def climbed(case):
+    with np.errstate(all="ignore"):
+        excess = case.truth.excess_cost(case.run.theta)
+    assert not last(excess, 0.25).max() <= excess[0]
+
+
+@claim("will climb without end")
+def climbs_without_end(case):
+    assert case.rerun(steps=50_000, tolerance=None).cost[-1] > 100 * case.run.cost[0]
+
+
+@claim("has not yet decayed below it")
+def still_above_the_limit(case):
+    assert last_rate(case) > case.run.stability_limit
+
+
+@claim("rate # is (?:far )?too large")
+def lower_rate_does_not_diverge(case, rate):
+    assert case.rerun(learning_rate=rate / 1e4).verdict != "diverged"

@@ -1,0 +1,49 @@
+"""A remedy's settings give a better run, and its label names each thing that differs."""
+
+import numpy as np
+
+from gdviz.workspace.links import settings_of
+from gdviz.workspace.remedies import remedies
+from tests.claims.cases import Case, random_cases
+from tests.claims.sentences import CLOSE, late_gap
+
+
+def differences(old, new):
+    """For each thing that a label can name: whether it differs, and the words that name it."""
+    a, b = old.run.plan, new.run.plan
+    sampled = b.variant != "batch"
+    same_decay = a.schedule == b.schedule and (
+        b.schedule == "constant" or a.half_life == b.half_life
+    )
+    return [
+        (old.settings.scale != new.settings.scale, "standardize"),
+        (a.variant != "batch" and not sampled, "switch to batch"),
+        (sampled and a.batching.size != b.batching.size, f"batches of {b.batching.size:,}"),
+        (sampled and a.batching.sampling != b.batching.sampling, "shuffle"),
+        (a.optimizer != b.optimizer, f"use {b.optimizer.title.lower()}"),
+        (a.tolerance != b.tolerance, "drop the tolerance"),
+        (a.learning_rate != b.learning_rate, "use rate"),
+        (not same_decay, "stop the decay" if b.schedule == "constant" else "half-life"),
+        (a.start != b.start, "start at zero"),
+        (a.steps != b.steps, f"run {b.steps:,} steps"),
+    ]
+
+
+def test_a_remedy_works_and_its_label_is_complete(data):
+    named = set()
+    for case in random_cases(data, 90, seed=3):
+        for remedy in remedies(case.prepared, case.settings, case.run):
+            after = Case.of(remedy.settings, case.prepared.source)
+            with np.errstate(all="ignore"):
+                assert late_gap(after, after.run) < max(late_gap(case, case.run), 2 * CLOSE)
+            for index, (differs, words) in enumerate(differences(case, after)):
+                assert (words in remedy.label.lower()) == differs, (remedy.label, str(case))
+                named |= {index} if differs else set()
+    assert len(named) >= 8
+
+
+def test_a_start_that_standardizing_drops_is_named():
+    case = Case.of(settings_of("data=far&scale=none&start=3,3"))
+    (remedy,) = remedies(case.prepared, case.settings, case.run)
+    assert remedy.label.startswith("Standardize") and "start at zero" in remedy.label
+    assert remedy.settings.start == ()
