@@ -34,6 +34,9 @@ def likeliest_cause(problem: Problem, plan: Plan, start: Floats, more: float | N
         here, there = (forecast.closing_gap(problem, p, start, plan.steps) for p in (plan, other))
         return there < here
 
+    if rule is None and plan.batching.noisy and by_rate * by_decay < 10:
+        return None  # At a fair rate, it may be settling off least squares, as RMSProp does.
+
     decay_is_felt = plan.steps >= max(10, speed_gain) and plan.rates(plan.steps) < usual_rate / 2
     decay_matters = decay_is_felt and would_help(replace(plan, half_life=3 * plan.half_life))
     nearly_there = more is not None and more < 10 * plan.steps

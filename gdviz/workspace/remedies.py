@@ -39,8 +39,9 @@ def remedies(prepared: PreparedData, settings: Settings, run: Run) -> list[Remed
 
 
 def is_quick_to_try(prepared: PreparedData, run: Run) -> bool:
+    """A trial can be twenty times the work of the run itself."""
     width = products_per_step(prepared.problem, run.plan)
-    return width * run.plan.steps <= 2e6 and prepared.problem.columns.size <= 1e6
+    return width * run.plan.steps <= 2.5e5 and prepared.problem.columns.size <= 1e6
 
 
 def _has_worked(before: Run, after: Run) -> bool:

@@ -10,7 +10,7 @@ from gdviz.core.plan import Batching, Request
 from gdviz.core.problem import Problem
 from gdviz.core.rounding import round_down
 
-HALF_LIVES_TO_SETTLE = 10  # The steps end a thousandth as long as they began.
+HALF_LIVES_TO_SETTLE = 10  # With no noise to average, the steps can end a thousandth as long.
 
 
 class AdaptivePace(SteadyPace):
@@ -19,7 +19,9 @@ class AdaptivePace(SteadyPace):
     ) -> None:
         super().__init__(problem, request, batching)
         self.optimizer, self.half_lives = optimizer, HALF_LIVES
-        if request.may_choose_decay and (batching.noisy or optimizer.steps_to_settle == math.inf):
+        if request.may_choose_decay and batching.noisy:
+            self.schedule = "exponential"
+        elif request.may_choose_decay and optimizer.steps_to_settle == math.inf:
             self.schedule, self.half_lives = "exponential", HALF_LIVES_TO_SETTLE
 
     def watchable_steps(self) -> tuple[float, int]:
