@@ -22,7 +22,6 @@ from gdviz.core.rounding import round_down, round_up
 from gdviz.core.runner import MOST_PRODUCTS, products_for
 
 MOST_STEPS, MOST_LOOPED_STEPS, MOST_ROWS = 100_000, 10_000, 2_000_000  # So that it stays quick.
-SAFETY = 3  # Standard deviations of the noise that must fit in a slope's allowed error.
 
 
 class DecayingPace(SteadyPace):
@@ -51,7 +50,7 @@ class DecayingPace(SteadyPace):
     def decay(self, steps: int) -> tuple[str, float]:
         """As slow as the flattest direction needs, unless the run would then end too noisy."""
         rate = self.rate(steps)
-        flattest = self.power / (rate * self.pull)
+        flattest = self._power_for(steps, rate) / (rate * self.pull)
         steepest = flattest / self.problem.condition_number
         too_loud = max(rate / self.quiet, 1.0)  # How many times the rate must fall.
         schedule, half_life = "inverse-time", min(max(steps / too_loud, steepest), flattest)
@@ -60,9 +59,16 @@ class DecayingPace(SteadyPace):
             schedule, half_life = "exponential", max(steps / math.log2(1 + too_loud), steepest)
         return schedule, round_down(max(round(min(half_life, 10 * steps)), 1))
 
+    def _power_for(self, steps: int, rate: float) -> float:
+        """Nearer 1, where all rows count alike, if noise is a greater danger than the start."""
+        gentle = 1.2
+        start_left = (1 + steps * rate * self.pull / gentle) ** -gentle
+        forgets_the_start = start_left * math.exp(self.shrinkings) * CLOSE_ENOUGH < 0.05
+        return gentle if forgets_the_start and steps < self._steps_to_average() else self.power
+
     def _steps_to_average(self) -> float:
         batching = self.batching
-        rows = SAFETY**2 * rows_to_find_slopes(self.problem) * self.power**2 / (2 * self.power - 1)
+        rows = rows_to_find_slopes(self.problem) * self.power**2 / (2 * self.power - 1)
         steps = rows * self.noise
         if batching.sampling == "in-order":
             return max(steps, batching.steps_per_epoch)

@@ -9,6 +9,7 @@ from gdviz.core.cost import residuals
 from gdviz.core.problem import Problem, once_per_problem
 
 JITTER = 0.008  # How far above its minimum, as a share, noise may keep the cost.
+SAFETY = 3  # Standard deviations of the noise that must fit in a slope's allowed error.
 
 
 @once_per_problem
@@ -36,10 +37,14 @@ def rows_to_find_slopes(problem: Problem) -> float:
         return 0.0
     axes, squares = problem.directions, _squared_residuals(problem)
     inverse = (axes * (problem.landscape.weight / problem.curvatures)) @ axes.T  # (XᵀX)⁻¹
-    one_row = np.array([(row @ problem.columns[:-1]) ** 2 @ squares for row in inverse[1:]])
     standard_errors = np.sqrt(squares.mean() * np.diag(inverse)[1:])
     allowed = np.maximum(np.abs(problem.scaled_optimum[1:]) / 10, 2 * standard_errors)
-    return float(problem.rows * (one_row / allowed**2).max())
+    needed = 0.0
+    for row, error in zip(inverse[1:], allowed, strict=True):
+        terms = (problem.rows * row @ problem.columns[:-1] / error) ** 2 * squares
+        # An outlier is too rare to show in the spread, but must not spoil the run that draws it.
+        needed = max(needed, SAFETY**2 * terms.mean(), 2 * math.sqrt(terms.max()))
+    return needed
 
 
 def _squared_residuals(problem: Problem) -> Floats:
