@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from gdviz.core.arrays import Floats
-from gdviz.core.defaults import make_plan
+from gdviz.core.defaults import usual_rate
 from gdviz.core.optimizers import Linear
-from gdviz.core.plan import Plan, Request
+from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem
 from gdviz.core.quadratic import forecast
 
 
 def likeliest_cause(problem: Problem, plan: Plan, start: Floats, more: float | None) -> str | None:
     """One of scaling, correlation, decay, rate and steps, given the `more` steps it needs."""
-    usual_rate = _usual_rate(problem, plan)
+    good_rate = usual_rate(problem, plan)
     # How many times slower than the usual run each choice has made this one.
-    by_rate = usual_rate / plan.learning_rate
+    by_rate = good_rate / plan.learning_rate
     by_decay = plan.learning_rate / plan.rates(np.arange(max(plan.steps, 1))).mean()
     rule = plan.optimizer if isinstance(plan.optimizer, Linear) else None
     speed_gain = rule.speed_gain if rule else 1.0
@@ -37,12 +37,12 @@ def likeliest_cause(problem: Problem, plan: Plan, start: Floats, more: float | N
     if rule is None and plan.batching.noisy and by_rate * by_decay < 10:
         return None  # At a fair rate, it may be settling off least squares, as RMSProp does.
 
-    decay_is_felt = plan.steps >= max(10, speed_gain) and plan.rates(plan.steps) < usual_rate / 2
+    decay_is_felt = plan.steps >= max(10, speed_gain) and plan.rates(plan.steps) < good_rate / 2
     decay_matters = decay_is_felt and would_help(replace(plan, half_life=3 * plan.half_life))
     nearly_there = more is not None and more < 10 * plan.steps
     if decay_matters and by_decay > max(by_rate, 2) and not nearly_there:
         return "decay"
-    if by_rate > 1.4 and would_help(replace(plan, learning_rate=usual_rate)):
+    if by_rate > 1.4 and would_help(replace(plan, learning_rate=good_rate)):
         return "rate"
     if more == np.inf:  # More steps would not do it.
         return "decay" if decay_matters else None
@@ -53,17 +53,3 @@ def _scaling_would_widen_it(problem: Problem) -> bool:
     centered = problem.landscape.condensed[1:-1, 1:]  # R without the intercept's part.
     once_scaled = np.linalg.cond(centered / np.linalg.norm(centered, axis=1)[:, None]) ** 2
     return bool(once_scaled < problem.condition_number / 5)
-
-
-def _usual_rate(problem: Problem, plan: Plan) -> float:
-    """The automatic, constant rate for the same run."""
-    request = Request(
-        variant=plan.variant,
-        steps=plan.steps,
-        batch_size=plan.batching.size,
-        sampling=plan.batching.sampling,
-        start=plan.start,
-        optimizer=plan.optimizer,
-        schedule="constant",
-    )
-    return make_plan(problem, request).learning_rate

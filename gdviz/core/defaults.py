@@ -7,9 +7,6 @@ from gdviz.core.pace.decaying import DecayingPace
 from gdviz.core.pace.steady import SteadyPace, usual_half_life
 from gdviz.core.plan import Batching, Plan, Request
 from gdviz.core.problem import Problem
-from gdviz.core.rounding import round_up
-
-__all__ = ["make_plan", "round_up"]
 
 MOST_ROWS_DRAWN = 100_000_000
 
@@ -47,6 +44,20 @@ def make_plan(problem: Problem, request: Request) -> Plan:
         half_life=request.half_life or half_life,
         tolerance=request.tolerance,
     )
+
+
+def usual_rate(problem: Problem, plan: Plan) -> float:
+    """The automatic, constant rate for the same run."""
+    request = Request(
+        variant=plan.variant,
+        steps=plan.steps,
+        batch_size=plan.batching.size,
+        sampling=plan.batching.sampling,
+        start=plan.start,
+        optimizer=plan.optimizer,
+        schedule="constant",
+    )
+    return make_plan(problem, request).learning_rate
 
 
 def _batching(rows: int, request: Request) -> Batching:

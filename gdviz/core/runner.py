@@ -16,7 +16,7 @@ STRETCH = 220_000  # Numbers worked on at a time, which bounds the working memor
 MOST_PRODUCTS = 12_000  # Past this many products a step, segments cost more than they save.
 
 
-def products_for(problem: Problem, optimizer: Optimizer, batching: Batching) -> float:
+def products_per_step(problem: Problem, optimizer: Optimizer, batching: Batching) -> float:
     """The products that one step adds to a segment's map. Infinite if steps do not compose."""
     if not isinstance(optimizer, Linear):
         return math.inf
@@ -25,16 +25,13 @@ def products_for(problem: Problem, optimizer: Optimizer, batching: Batching) -> 
     return (rows + 2) * parameters * (parameters * (1 + len(optimizer.memory)) + 1)
 
 
-def products_per_step(problem: Problem, plan: Plan) -> float:
-    return products_for(problem, plan.optimizer, plan.batching)
-
-
 class Runner:
     """The rows and rates of a run's steps, and the walk along them."""
 
     def __init__(self, problem: Problem, plan: Plan) -> None:
         self.problem, self.plan = problem, plan
         batching = plan.batching
+        self.products = products_per_step(problem, plan.optimizer, batching)
         self.weights = problem.landscape.weight * problem.rows / batching.sizes
         self.batches: Ints | None = None  # No list is needed when every step uses every row.
         if batching.noisy:
@@ -46,7 +43,7 @@ class Runner:
         """States [part, parameter, step] and costs [step], to the last step worth keeping."""
         problem, plan = self.problem, self.plan
         if composed is None:
-            composed = products_per_step(problem, plan) <= MOST_PRODUCTS
+            composed = self.products <= MOST_PRODUCTS
         states = np.empty((1 + len(plan.optimizer.memory), len(plan.start), plan.steps + 1))
         costs = np.empty(plan.steps + 1)
         states[..., 0], states[0, :, 0] = 0.0, plan.start
@@ -88,7 +85,7 @@ class Runner:
             steps = self._steps(np.arange(done, done + count))
             return np.array(list(walk(optimizer, list(start), steps))).transpose(1, 2, 0)
         # Python pays for a segment's length, and chaining for their number. This is measured.
-        length = math.ceil(count**0.5 * products_per_step(self.problem, self.plan) ** 0.25 / 35)
+        length = math.ceil(count**0.5 * self.products**0.25 / 35)
         segments = math.ceil(count / length)
         order = done + np.arange(length)[:, None] + length * np.arange(segments)
         steps = self._steps(np.minimum(order, done + count - 1))  # The last segment may run over.

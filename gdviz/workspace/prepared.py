@@ -9,15 +9,13 @@ from gdviz.core.defaults import make_plan
 from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem
 from gdviz.core.run import Run
-from gdviz.core.runner import MOST_PRODUCTS, products_per_step
+from gdviz.core.work_limits import most_quick_steps
 from gdviz.data.table import Dataset
 from gdviz.figures.labels import Labels
 from gdviz.workspace.cache import Cache, Locks
-from gdviz.workspace.settings import MOST_STEPS, Settings
+from gdviz.workspace.settings import Settings
 from gdviz.workspace.sources import Source
 
-MOST_ROWS_TOUCHED = 2_000_000
-MOST_LOOPED_STEPS = 10_000  # For runs that take their steps one at a time.
 RUNS_OF_WORK = 4  # A sweep or a spread of seeds may do as much as this many of the largest runs.
 
 
@@ -56,9 +54,7 @@ class PreparedData:
         return self.most_steps(make_plan(self.problem, request))
 
     def most_steps(self, plan: Plan) -> int:
-        composes = products_per_step(self.problem, plan) <= MOST_PRODUCTS
-        most = MOST_STEPS if composes else MOST_LOOPED_STEPS
-        return min(most, MOST_ROWS_TOUCHED // plan.batching.size) if plan.batching.noisy else most
+        return most_quick_steps(self.problem, plan.optimizer, plan.batching)
 
     def run(self, settings: Settings) -> Run:
         plan = self.plan(settings)

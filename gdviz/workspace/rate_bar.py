@@ -2,8 +2,7 @@
 
 import math
 
-from gdviz.core.defaults import make_plan
-from gdviz.core.plan import Request
+from gdviz.core.defaults import usual_rate
 from gdviz.core.run import Run
 from gdviz.figures.labels import number
 from gdviz.figures.style import Json
@@ -14,15 +13,7 @@ def rate_span(run: Run) -> tuple[float, float]:
     """Powers of ten that bracket the interesting rates, whatever the rate is now."""
     if limit := run.stability_limit:
         return math.log10(limit) - 4, math.log10(limit) + 0.6
-    plan = run.plan
-    rate_left_open = Request(
-        plan.variant,
-        batch_size=plan.batching.size,
-        sampling=plan.batching.sampling,
-        start=plan.start,
-        optimizer=plan.optimizer,
-    )
-    good = math.log10(make_plan(run.problem, rate_left_open).learning_rate)
+    good = math.log10(usual_rate(run.problem, run.plan))
     return good - 2.5, good + 2.5
 
 

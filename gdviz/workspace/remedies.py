@@ -7,10 +7,10 @@ from typing import Any
 from gdviz.core.distance import CLOSE_ENOUGH
 from gdviz.core.rounding import round_up
 from gdviz.core.run import Run
-from gdviz.core.runner import products_per_step
+from gdviz.core.work_limits import MOST_QUICK_STEPS
 from gdviz.workspace.prepared import RUNS_OF_WORK, PreparedData, prepare
 from gdviz.workspace.remedy_labels import describe_change
-from gdviz.workspace.settings import MOST_STEPS, Settings
+from gdviz.workspace.settings import Settings
 
 Changes = dict[str, Any]
 AUTOMATIC: Changes = {"lr": None, "steps": None}
@@ -40,8 +40,7 @@ def remedies(prepared: PreparedData, settings: Settings, run: Run) -> list[Remed
 
 def is_quick_to_try(prepared: PreparedData, run: Run) -> bool:
     """A trial can be twenty times the work of the run itself."""
-    width = products_per_step(prepared.problem, run.plan)
-    return width * run.plan.steps <= 2.5e5 and prepared.problem.columns.size <= 1e6
+    return run.runner.products * run.plan.steps <= 2.5e5 and prepared.problem.columns.size <= 1e6
 
 
 def _has_worked(before: Run, after: Run) -> bool:
@@ -77,7 +76,7 @@ def _first_that_works(
 
 
 def _longer(steps: float) -> int:
-    return round_up(min(max(steps, 1), MOST_STEPS))
+    return round_up(min(max(steps, 1), MOST_QUICK_STEPS))
 
 
 def _same_pace(run: Run) -> Changes:

@@ -7,10 +7,10 @@ from gdviz.core.checks import LARGEST_VALUE, InputError
 from gdviz.core.optimizers import OPTIMIZERS
 from gdviz.core.plan import Request
 from gdviz.core.sampling import VARIANTS
+from gdviz.core.work_limits import MOST_QUICK_STEPS
 from gdviz.data.limits import MOST_FEATURES, MOST_ROWS
 from gdviz.workspace.value_types import Choice, Flag, Number, Several, Text, ValueType
 
-MOST_STEPS = 100_000
 MOST_RACERS = 6
 T = TypeVar("T")
 
@@ -66,7 +66,7 @@ class Settings:
     steps: int | None = setting(
         None,
         "Steps",
-        Number(1, MOST_STEPS, whole=True, unset="auto", increment=10),
+        Number(1, MOST_QUICK_STEPS, whole=True, unset="auto", increment=10),
         "One step is one update of θ. Clear it for a number that suits the data.",
     )
     batch: int | None = setting(

@@ -53,8 +53,9 @@ def edit_first_row(page, value, column=0):
     page.get_by_role("tab", name="Edit the rows").click()
     grid = page.locator(".dvn-scroller")
     grid.evaluate("(grid) => grid.scrollIntoView({ block: 'center' })")
-    page.wait_for_timeout(700)  # The grid takes any two clicks within 500 ms for a double click.
-    grid.click(position={"x": 70, "y": 120})  # A click on the chosen cell would open it at once.
+    for row in (1, 2):  # The first click may only focus it, and two quick ones would open a cell.
+        page.wait_for_timeout(600)
+        grid.click(position={"x": 70, "y": 50 + 35 * row})
     for key in ["ArrowUp", "ArrowUp", *["ArrowRight"] * column, "Enter"]:
         page.wait_for_timeout(100)
         page.keyboard.press(key)

@@ -17,7 +17,7 @@ def check(visit, server):
     page = visit(f"{server.url}/mini-batch?steps=40")
     readout(page).to_contain_text("Step 40 of 40")
     assert page.evaluate("getComputedStyle(document.documentElement).fontSize") == "15px"
-    sockets = psutil.Process(server.process.pid).net_connections()
+    sockets = [each for each in psutil.net_connections() if each.pid == server.process.pid]
     assert {end.ip for each in sockets for end in (each.laddr, each.raddr) if end} == {"127.0.0.1"}
     log = server.log.read_text().lower()
     assert "localhost" in log and "usage statistics" not in log and "email" not in log

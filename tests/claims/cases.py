@@ -64,7 +64,7 @@ def built_in_data():
 
 def real_data(folder):
     return [
-        (Settings(), Source((name, x), name, gdviz.read_table(folder / name), x, y))
+        (Settings(), Source(name, gdviz.read_table(folder / name), x, y))
         for name, x, y in REAL_COLUMNS
     ]
 

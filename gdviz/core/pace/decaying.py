@@ -19,9 +19,7 @@ from gdviz.core.pace.steady import SteadyPace
 from gdviz.core.plan import Batching, Request
 from gdviz.core.problem import Problem
 from gdviz.core.rounding import round_down, round_up
-from gdviz.core.runner import MOST_PRODUCTS, products_for
-
-MOST_STEPS, MOST_LOOPED_STEPS, MOST_ROWS = 100_000, 10_000, 2_000_000  # So that it stays quick.
+from gdviz.core.work_limits import most_quick_steps
 
 
 class DecayingPace(SteadyPace):
@@ -78,8 +76,7 @@ class DecayingPace(SteadyPace):
 
     def _in_whole_epochs(self, steps: float) -> int:
         batching = self.batching
-        looped = products_for(self.problem, self.rule, batching) > MOST_PRODUCTS
-        most = min(MOST_LOOPED_STEPS if looped else MOST_STEPS, max(MOST_ROWS // batching.size, 1))
+        most = most_quick_steps(self.problem, self.rule, batching)
         epoch = int(batching.steps_per_epoch)
         if batching.sampling == "replace" or steps < epoch / 2 or epoch > most:
             return min(round_up(steps), most)
