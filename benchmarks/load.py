@@ -43,11 +43,13 @@ async def learn(server, seed, until, times, faults):
 
 async def labour(server, raw, until, times, faults):
     """Upload a million rows in nearly 50 MB, then ask for the most work again and again."""
-    count = itertools.count(1)
+    count, cookie = itertools.count(1), None
     while time.monotonic() < until:
-        async with visiting(server, "mini-batch") as learner:
+        async with visiting(server, "mini-batch", cookie=cookie) as learner:
+            cookie = learner.cookie
             times.append((await learner.upload("million.csv", raw))[0])
-            data = f"data=upload&y=y&x={','.join(f'x{j}' for j in range(7))}"
+            learner.alerts.clear()  # That their earlier file has made room for this one.
+            data = f"{learner.query.split('&')[0]}&y=y&x={','.join(f'x{j}' for j in range(7))}"
             for page, query, tab in [
                 ("mini-batch", "batch=20&steps=100000&optimizer=momentum&lr=1e-7", None),
                 ("mini-batch", "batch=200&steps=10000&optimizer=adam", None),
