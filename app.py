@@ -9,6 +9,7 @@ from gdviz.ui import shell
 from gdviz.ui.server import startup
 from gdviz.ui.server.assets import routes
 from gdviz.ui.server.cookies import BrowserCookie
+from gdviz.ui.server.ordering import ActionsInOrder
 
 PAGES = Path(__file__).parent / "pages"
 TITLES = {
@@ -36,4 +37,6 @@ def main() -> None:
 
 
 startup.prepare()
-app = st.App(main, routes=routes(), middleware=[Middleware(BrowserCookie)])
+app = st.App(
+    main, routes=routes(), middleware=[Middleware(BrowserCookie), Middleware(ActionsInOrder)]
+)

@@ -56,7 +56,7 @@ def data_panel(problem: Problem, labels: Labels, rows: Ints, title: str = "The d
         axes = axis(f"actual {labels.y_name}", ends), axis(f"predicted {labels.y_name}", ends)
     note = "Dashed: least squares." if problem.features == 1 else "Grey: least squares."
     if len(rows) < problem.rows:
-        note += f" {len(rows)} of {problem.rows:,} rows drawn; all are used."
+        note += f" {len(rows)} of {problem.rows:,} rows drawn; the cost counts all."
     return panel("fit", title, data, note, xaxis=axes[0], yaxis=axes[1])
 
 

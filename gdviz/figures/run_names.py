@@ -16,11 +16,13 @@ def full_name(run: Run) -> str:
 
 
 def names_in_race(runs: Sequence[Run]) -> list[str]:
-    """Each by what sets it apart from the others."""
+    """Each by its rate, and by what sets it apart from the others."""
     if len(runs) == 1:
         return [full_name(runs[0])]
     traits = [_traits(run) for run in runs]
-    telling = [name for name in traits[0] if len({each[name] for each in traits}) > 1]
+    telling = [
+        name for name in traits[0] if name == "rate" or len({each[name] for each in traits}) > 1
+    ]
     if "half-life" in telling and len({each["schedule"] for each in traits} - {""}) == 1:
         telling = [name for name in telling if name != "schedule"]  # A legend has little room.
     if len({run.plan.variant for run in runs}) == len(runs):
@@ -30,7 +32,7 @@ def names_in_race(runs: Sequence[Run]) -> list[str]:
             _joined([run.plan.variant.capitalize(), *(each[name] for name in telling)])
             for run, each in zip(runs, traits, strict=True)
         ]
-    return [_joined([each[name] for name in telling]) or each["variant"] for each in traits]
+    return [_joined([each[name] for name in telling]) for each in traits]
 
 
 def _joined(texts: Sequence[str]) -> str:

@@ -26,8 +26,8 @@ class Session:
     visitor: Visitor
     pages: dict[str, StreamlitPage] = field(default_factory=dict)
     requested_page: str | None = None  # The last that the tab asked for.
-    drawn_page: str | None = None  # The last that was drawn to its end.
-    drawn: tuple[str, Settings, tuple[str, ...]] | None = None  # With these settings and notices.
+    is_new_page: bool = True  # Until it has once been drawn to its end.
+    drawn: tuple[str, Settings, tuple[str, ...]] | None = None  # The page, settings and notices.
     has_large_data: bool = False
     answered: object = None  # The id of the player's last message.
     uploads: int = 0
@@ -66,8 +66,7 @@ def showing(key: str, value: object, action: Callable[[State, Any], State]) -> d
     """Arguments that make a widget show `value`, and pass the user's value to `action`."""
     current = session()
     # On a newly opened page a widget shows its default, unless its value is sent again.
-    is_new = key not in st.session_state or current.drawn_page != current.requested_page
-    if is_new or st.session_state[key] != value:
+    if current.is_new_page or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: doing(action, st.session_state[key])()}
 

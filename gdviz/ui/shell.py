@@ -43,7 +43,7 @@ def run(page: StreamlitPage, pages: dict[str, StreamlitPage]) -> None:
     _show_notices(state.notices)
     page.run()
     _stay_in_touch()
-    current.drawn_page = name
+    current.is_new_page = False
     current.visitor.has_seen(state.notices)
 
 
@@ -51,7 +51,8 @@ def _arrive(page: str) -> State:
     """The address leads only on a fresh visit, and on Back and Forward. Otherwise it follows."""
     current, request = session(), get_script_run_ctx()
     query, earlier = st.query_params.to_dict(), current.requested_page
-    current.requested_page = page
+    if page != earlier:
+        current.requested_page, current.is_new_page = page, True
     if earlier is None or (request and request.is_history_navigation):
         return current.visitor.act(follow_address, page, query)
     if page != earlier and page != current.visitor.page:

@@ -1,9 +1,11 @@
 """A state as an address: the short one in the address bar, and the full one to share."""
 
+import zlib
 from dataclasses import replace
 
 from gdviz.workspace.challenges import lesson_name
 from gdviz.workspace.links import full_query, short_query
+from gdviz.workspace.own_data import is_own
 from gdviz.workspace.prepared import PreparedData
 from gdviz.workspace.races import line_up
 from gdviz.workspace.settings import DECLARATIONS, LESSON_SETTINGS, Settings
@@ -34,7 +36,14 @@ def shared_query(state: State) -> str:
         names = LESSON_SETTINGS if settings.challenge else ["lesson"]
         return full_query(replace(settings, lesson=lesson_name(settings)), names)
     pinned = pin_race if state.page == "compare" else pin
-    return full_query(pinned(state.prepared, settings), SHARED_SETTINGS)
+    query = full_query(pinned(state.prepared, settings), SHARED_SETTINGS)
+    return f"{query}&check={check_digits(state)}" if is_own(settings.data) else query
+
+
+def check_digits(state: State) -> str:
+    """Enough to notice that two files differ, and too little to say anything of either."""
+    dataset = state.prepared.dataset
+    return f"{zlib.crc32(dataset.y.tobytes(), zlib.crc32(dataset.x.tobytes())) % 10_000:04}"
 
 
 def pin(prepared: PreparedData, settings: Settings) -> Settings:

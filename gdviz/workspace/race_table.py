@@ -20,7 +20,7 @@ def race_table(entries: Sequence[Entry]) -> tuple[list[str], list[list[str]]]:
     work = np.array([_work_to_settle(entry.run, excess) for entry in entries])
     header = [f"Work to get and stay {goal}", "Updates", "Epochs", "Examples seen", "At the end"]
     rows = [
-        [entry.label, *map(_cell, amounts, work.min(axis=0)), HEADLINES[entry.run.verdict]]
+        [entry.label, *map(_cell, amounts, work.min(axis=0)), _ending(entry.run)]
         for entry, amounts in zip(entries, work, strict=True)
     ]
     return header, rows
@@ -40,6 +40,12 @@ def _work_to_settle(run: Run, excess: float) -> list[float]:
     if step is None or run.verdict == "diverged":
         return [np.inf] * len(CLOCKS)
     return [float(on_clock(run, np.array([step]), clock)[0]) for clock in CLOCKS]
+
+
+def _ending(run: Run) -> str:
+    if run.verdict == "unfinished" and run.diagnosis.last_gap <= CLOSE_ENOUGH:
+        return "Only just arrived"
+    return HEADLINES[run.verdict]
 
 
 def _cell(amount: float, least: float) -> str:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from gdviz.figures.kept_runs import KeptRun
 from gdviz.workspace.own_data import EditedCopy, PendingUpload, Upload
+from gdviz.workspace.settings import Settings
 from gdviz.workspace.sources import Source
 
 MOST_REMEMBERED = 30  # Of each kind of small thing below.
@@ -18,6 +19,7 @@ V = TypeVar("V")
 class SavedWork:
     own: Mapping[str, Upload | EditedCopy] = field(default_factory=dict)  # Oldest first.
     pending: PendingUpload | None = None
+    awaited: Settings | None = None  # An address's settings, to take up when their file arrives.
     names_given: int = 0  # A name is never given twice, so an old address never gets other data.
     # By the `data` setting: the x and y last chosen.
     columns: Mapping[str, tuple[tuple[str, ...], str]] = field(default_factory=dict)

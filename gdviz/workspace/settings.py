@@ -168,7 +168,7 @@ class Settings:
     def __post_init__(self) -> None:
         for name, declared in DECLARATIONS.items():
             if not declared.value_type.allows(getattr(self, name)):
-                raise refusal(name)
+                raise InputError(f"{declared.label} must be {declared.value_type.wanted}.")
 
     @property
     def beta_name(self) -> str | None:
@@ -208,11 +208,6 @@ class Settings:
             if self.race != "rates":
                 stale.append("rates")
         return replace(self, **DEFAULTS.values_of(*stale) | changes)
-
-
-def refusal(name: str) -> InputError:
-    declared = DECLARATIONS[name]
-    return InputError(f"{declared.label} must be {declared.value_type.wanted}.")
 
 
 DECLARATIONS: dict[str, Declaration] = {

@@ -31,7 +31,6 @@ class State:
     work: SavedWork = field(default_factory=SavedWork)
     notices: tuple[str, ...] = ()
     playback: Playback = field(default_factory=Playback)
-    awaited: Settings | None = None  # A link's settings, to take up when their file arrives.
 
     def source_of(self, settings: Settings) -> Source:
         if not is_own(settings.data):

@@ -25,7 +25,8 @@ class Number:
     def wanted(self) -> str:
         if self.whole:
             return f"a whole number from {self.low:,.0f} to {self.high:,.0f}"
-        return f"a number from {self.low:,.8g} to {self.high:,.8g}".replace("e+", "e")
+        what = "a positive number," if 0 < self.low < 1 else "a number"
+        return f"{what} from {self.low:,.8g} to {self.high:,.8g}".replace("e+", "e")
 
     def allows(self, value: Any) -> bool:
         if value is None:

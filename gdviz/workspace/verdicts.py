@@ -115,7 +115,7 @@ def _rate_now(run: Run) -> str:
 def _noise_floor(run: Run) -> str:
     batching, minimum, excess = run.plan.batching, run.problem.minimum, run.diagnosis.excess_cost
     above = f"{number(100 * excess / minimum, 2)}%" if excess < 100 * minimum else number(excess, 2)
-    cost = f"with its cost about {above} above the minimum"
+    cost = f"with its cost of late about {above} above the minimum"
     if run.problem.fits_exactly:  # The rows agree, so the jitter is the optimizer's own.
         return f"{run.plan.optimizer.title} keeps jittering at {_rate_now(run)}, {cost}"
     if batching.sampling == "in-order":

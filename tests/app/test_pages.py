@@ -36,7 +36,7 @@ def open_page(page, query="", **widgets):
         app.session_state[key] = value
     app.run()
     assert not app.exception, app.exception[0].stack_trace
-    assert app.session_state["session"].drawn_page == page
+    assert app.session_state["session"].requested_page == page
     return app
 
 

@@ -90,6 +90,17 @@ def test_edits_can_be_undone_and_the_original_keeps_its_columns(visit):
     expect(title).to_have_text(fits[1])
 
 
+def test_a_value_still_being_typed_survives_a_tap_on_another_page(visit):
+    page = visit("/batch?data=tips&optimizer=adam", has_touch=True)
+    for steps, title in enumerate(["Stochastic", "Batch", "Mini-batch"] * 2, start=771):
+        page.get_by_role("spinbutton", name="Steps").fill(str(steps))
+        page.get_by_role("banner").get_by_role("link", name=title, exact=True).tap()
+        expect(page.locator("h1")).to_have_text(f"{title} gradient descent")
+        readout(page).to_contain_text(f"Step {steps} of {steps}")
+        expect(page.get_by_role("spinbutton", name="Steps")).to_have_value(str(steps))
+        expect(page.get_by_role("combobox", name="Optimizer")).to_have_value("Adam")
+
+
 def test_a_typed_step_does_not_pause_later_pages(visit):
     page = visit("/stochastic?steps=10000&lr=0.01")
     page.get_by_role("tab", name="This step, by hand").click()
@@ -111,6 +122,8 @@ def test_a_refused_value_is_explained_and_leaves_its_box(visit):
         ("Start", "one, two", "Start must be numbers", "1, 1"),
         ("Start", "1, 2, 3", "Start needs 2 numbers", "1, 1"),
         ("Exact learning rate", "1e200", "Learning rate must be", "0.3"),
+        ("Exact learning rate", "abc", "Learning rate must be", "0.3"),
+        ("Start", "nan, 1", "Start must be numbers", "1, 1"),
         ("Batch size", "500", "a batch of 500 is cut to 100", "100"),
         ("Seed", "-1", "Seed must be", "0"),
     ]:

@@ -200,7 +200,7 @@ def all_the_rows_would_get_closer(case):
         assert late_gap(case, twin) < max(0.75 * late_gap(case, case.run), 1.1 * CLOSE)
 
 
-@claim("cost about #% above the minimum")
+@claim("cost of late about #% above the minimum")
 def cost_above_the_minimum(case, percent):
     excess = 100 * case.truth.excess_cost(last(case.run.theta, 0.1)) / case.truth.minimum
     low, high = np.quantile(excess, [0.3, 0.8])

@@ -159,9 +159,18 @@ def test_two_tabs_each_keep_their_own_file_and_back_finds_the_earlier(open_tab):
 def test_a_link_waits_for_its_file_or_finds_it_under_another_name(open_tab):
     tab = open_tab("batch?data=upload-7&x=b&y=y&lr=0.3")
     assert tab.state().settings.data == "basic"
+    tab = open_tab("batch?lr=0.3")  # A reload, by when the address no longer names the file.
     assert tab.act(upload, "sent.csv", FILE).settings == Settings("upload", ("b",), "y", lr=0.3)
     state = open_tab("batch?data=upload-7&x=a&y=b").state()
     assert state.settings.data == "upload" and "sent.csv has its columns" in state.notices[0]
+
+
+def test_a_link_made_with_a_different_file_of_the_same_columns_says_so(open_tab):
+    query = shared_query(open_tab().act(upload, "sent.csv", FILE))
+    for browser, raw, is_told in [("same", FILE, False), ("other", FILE + b"5,1,0\n", True)]:
+        open_tab(browser=browser).act(upload, "mine.csv", raw)
+        notices = open_tab(f"batch?{query}", browser).state().notices
+        assert ["made with other data" in notice for notice in notices] == [True] * is_told
 
 
 def test_reading_again_changes_the_file_in_place_or_not_at_all(open_tab):

@@ -62,7 +62,7 @@ def test_work_outlasts_a_break_but_not_an_afternoon(open_tab, store, wait):
     wait(119)
     assert has_file(tab)
     wait(121)
-    assert not has_file(tab) and store.size == 0
+    assert not has_file(tab) and store.load("mine").file_bytes == 0
 
 
 def test_a_forgotten_file_leaves_the_servers_memory(open_tab):

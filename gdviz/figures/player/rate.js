@@ -13,17 +13,13 @@ class RateBar {
     this.slider.onchange = dragged(false);
     // A drag that ends where it began raises no change event.
     this.slider.onpointerup = () => setTimeout(() => this.held && this.slider.onchange());
-    this.typed.oninput = () => {
-      this.editing = true;
-      this.typed.setCustomValidity("");
-    };
+    this.typed.oninput = () => (this.editing = true);
     this.typed.onblur = () => (this.editing = false);
+    // The server refuses what is no rate, and sends back the one in use. An empty box means auto.
     this.typed.onchange = () => {
-      const rate = Number(this.typed.value.replace(",", "."));
-      const valid = rate > 0 && rate < Infinity;
+      const text = this.typed.value.trim().replace(",", ".");
       this.editing = false;
-      this.typed.setCustomValidity(valid ? "" : "Type a number above 0, such as 0.05.");
-      if (this.typed.reportValidity()) send({ rate });
+      send({ rate: text ? (Number.isFinite(Number(text)) ? Number(text) : 0) : null });
     };
     bar.querySelector(".gd-auto").onclick = () => send({ rate: null });
     bar.querySelector(".gd-keep").onclick = () => send({ keep: true });
@@ -37,10 +33,7 @@ class RateBar {
     Object.assign(this.slider, { min: low, max: high });
     this.slider.value = Math.log10(rate.value);
     this.slider.ariaValueText = rate.value;
-    if (!this.editing) {
-      this.typed.value = rate.value;
-      this.typed.setCustomValidity("");
-    }
+    if (!this.editing) this.typed.value = rate.value;
     const [limit, auto, keep] = ["limit", "auto", "keep"].map((name) => this.bar.querySelector(`.gd-${name}`));
     limit.classList.toggle("gd-none", !rate.limit);
     limit.style.setProperty("--at", rate.limit ? (Math.log10(rate.limit) - low) / (high - low) : 0.8);

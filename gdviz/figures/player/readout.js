@@ -4,6 +4,7 @@ function element(tag, className, text = "") {
   return Object.assign(document.createElement(tag), { className, textContent: text });
 }
 
+const PHONE = matchMedia("(max-width: 640px)");
 const GROUPED = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 
 function written(value) {
@@ -46,7 +47,7 @@ function writeReadout(box, moments, scene) {
   moments.forEach((moment, index) => {
     const { run, frame } = moment;
     const [progress, equation, cost] = box.children[index].children;
-    const lowest = moments.length === 1 ? ` · minimum ${written(scene.minimum)}` : "";
+    const lowest = moments.length === 1 && !PHONE.matches ? ` · minimum ${written(scene.minimum)}` : "";
     progress.style.setProperty("--swatch", run.color);
     progress.textContent = progressOf(moment, scene);
     equation.textContent = equationOf(run.theta.map((values) => values[frame]), scene.equation);

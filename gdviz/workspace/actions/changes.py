@@ -1,5 +1,6 @@
 """Changing the settings."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +10,7 @@ from gdviz.workspace.fitting import fitted, same_line
 from gdviz.workspace.links import settings_of
 from gdviz.workspace.prepared import prepare
 from gdviz.workspace.remedies import remedies
-from gdviz.workspace.settings import DATA_SETTINGS, DECLARATIONS, Settings, refusal
+from gdviz.workspace.settings import DATA_SETTINGS, DECLARATIONS, Settings
 from gdviz.workspace.state import State
 
 # The settings that another change can reset, as a notice names them.
@@ -56,13 +57,13 @@ def _check_start(state: State, start: tuple[float, ...]) -> None:
 
 def type_numbers(state: State, name: str, text: str) -> State:
     """Change a setting that is typed as numbers with commas between them."""
+    declared = DECLARATIONS[name]
     try:
-        numbers = DECLARATIONS[name].value_type.read(text.strip("()[] "))
+        numbers = declared.value_type.read(text.strip("()[] "))
     except ValueError:
-        label = DECLARATIONS[name].label
-        raise InputError(f"{label} must be numbers with commas between them, as in 1, 8.") from None
-    if not DECLARATIONS[name].value_type.allows(numbers):
-        raise refusal(name)
+        numbers = None
+    if numbers is None or not all(map(math.isfinite, numbers)):
+        raise InputError(f"{declared.label} must be numbers with commas between them, as in 1, 8.")
     return change(state, **{name: numbers})
 
 

@@ -80,5 +80,5 @@ def forget_data(state: State, *names: str) -> State:
     if state.settings.data in gone:
         state = adopt(state, with_basic_data(state.settings).changed(lr=None, steps=None))
     titles = ", ".join(work.own[name].source.title for name in gone)
-    state = replace(state, work=replace(work.without(*gone), pending=None), awaited=None)
+    state = replace(state, work=replace(work.without(*gone), pending=None))
     return state.telling(f"The server has forgotten {titles}.") if gone else state

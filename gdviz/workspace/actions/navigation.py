@@ -7,7 +7,7 @@ from gdviz.core.checks import InputError
 from gdviz.core.sampling import VARIANTS
 from gdviz.data.limits import TableError
 from gdviz.workspace.actions.changes import adopt, change
-from gdviz.workspace.addresses import variant_is_in_address
+from gdviz.workspace.addresses import check_digits, variant_is_in_address
 from gdviz.workspace.challenges import lesson_name
 from gdviz.workspace.library import library
 from gdviz.workspace.links import read_query
@@ -31,7 +31,11 @@ def follow_address(state: State, page: str, query: Mapping[str, str]) -> State:
         settings = replace(settings, variant=state.settings.variant)
     if page != state.page:
         state = replace(state, page=page).replayed()
-    return _arrive_at(state.telling(*notices), settings)
+    state = _arrive_at(state.telling(*notices), settings)
+    if is_own(state.settings.data) and query.get("check") not in (None, check_digits(state)):
+        title = state.prepared.source.title
+        return state.telling(f"This link was made with other data. You are seeing your {title}.")
+    return state
 
 
 def settle(state: State) -> State:
@@ -86,7 +90,7 @@ def _find_own_data(state: State, settings: Settings) -> tuple[State, Settings]:
         "These settings go with an uploaded file, which a link does not carry and this browser "
         "does not have on the server. Upload it to carry on. Until then, this is the basic example."
     )
-    return replace(state, awaited=settings).telling(notice), with_basic_data(settings)
+    return state.with_work(awaited=settings).telling(notice), with_basic_data(settings)
 
 
 def _holding_columns(state: State, settings: Settings) -> Iterator[str]:

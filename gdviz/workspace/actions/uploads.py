@@ -65,13 +65,13 @@ def _receive(state: State, file: File) -> State:
     table = None
     try:
         table = read_table(io.BytesIO(file.raw), **file.options)
-        awaited = state.awaited
+        awaited = state.work.awaited
         if awaited and _has_columns(table, awaited):
             settings = replace(awaited, variant=state.settings.variant)
         else:
             settings = _settings_for(table, state.settings)
         data = _as_upload(file, state.work.unused_title(file.title), table, settings)
-        cleared = replace(state, awaited=None).with_work(pending=None)
+        cleared = state.with_work(pending=None, awaited=None)
         return add_own(cleared, state.work.next_name("upload"), data, settings)
     except (InputError, TableError) as error:
         pending = PendingUpload(file, table, str(error))
