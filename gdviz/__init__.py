@@ -4,9 +4,10 @@ from gdviz.core.checks import InputError
 from gdviz.core.descent import descend
 from gdviz.core.optimizers import AdaGrad, Adam, Momentum, Nesterov, RMSProp
 from gdviz.core.run import Run
+from gdviz.data.dataset import Dataset
 from gdviz.data.limits import TableError
-from gdviz.data.reading import read_table
-from gdviz.data.table import Dataset, Table
+from gdviz.data.reading.files import read_table
+from gdviz.data.table import Table
 from gdviz.figures.animation import animate
 
 __all__ = [

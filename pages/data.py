@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from gdviz.data.table import Dataset, Table
+from gdviz.data.table import Table
 from gdviz.figures.fit import data_panel, drawn_rows
 from gdviz.figures.labels import number
-from gdviz.ui.session import doing, session
+from gdviz.ui.session import doing, session, showing
 from gdviz.ui.tabs.editing import show_editor
 from gdviz.ui.widgets import data_controls
 from gdviz.ui.widgets.heading import heading
+from gdviz.ui.widgets.left_out import show_left_out
 from gdviz.ui.widgets.player import show_figure
 from gdviz.ui.widgets.reading_controls import show_reading
 from gdviz.ui.widgets.text import literal, show_warnings, table
@@ -21,7 +22,6 @@ from gdviz.workspace.own_data import PendingUpload, Upload
 from gdviz.workspace.prepared import PreparedData
 from gdviz.workspace.state import State
 
-MOST_LINES_LISTED = 12
 MOST_PREVIEW_COLUMNS = 40
 
 
@@ -32,7 +32,7 @@ def show_page(state: State) -> None:
     choosing, looking = st.columns([2, 3], gap="medium")
     with choosing:
         st.markdown("A file stays in the server's memory, and only this browser can see it.")
-        uploader("Upload a file (CSV, text or .xlsx)")
+        uploader("Upload a file (CSV, text, ARFF, .xlsx, .xls or .ods)")
         offer_paste(state)
         with st.container():
             if work.pending:
@@ -53,7 +53,9 @@ def show_page(state: State) -> None:
             upload = work.own.get(state.settings.data)
             if isinstance(upload, Upload) and not work.pending:
                 show_reading(upload.file, upload.source.table, reread)
-            show_left_out(prepared.dataset)
+            elif prepared.source.table.summary and not work.pending:
+                st.markdown(literal(prepared.source.table.summary))
+            show_left_out(state)
         rows = drawn_rows(prepared.problem)
         scatter = data_panel(prepared.problem, prepared.labels, rows, fit_title(prepared))
         show_figure("scatter", scatter, prepared.key)
@@ -79,32 +81,24 @@ def show_pending(pending: PendingUpload) -> None:
             st.markdown(f"**One question about {literal(pending.file.title)}**")
         else:
             st.error(literal(f"{pending.file.title} was not loaded. {pending.problem}"))
+        if pending.table and len(sheets := pending.table.sheets) > 1:
+            shown = showing(
+                "pending sheet",
+                pending.table.sheet,
+                lambda state, sheet: reread_pending(state, "sheet", sheet),
+            )
+            st.selectbox("Its sheet", sheets, **shown)
         show_reading(pending.file, pending.table, reread_pending)
         if pending.table:
             show_preview(pending.table)
         st.button("Discard this file", on_click=doing(discard_pending))
 
 
-def show_left_out(dataset: Dataset) -> None:
-    if not dataset.left_out:
-        return
-    total = sum(map(len, dataset.left_out.values()))
-    reasons = [
-        f"- {literal(reason)}: {'line' if len(lines) == 1 else f'{len(lines):,} rows, on lines'} "
-        + ", ".join(map(str, lines[:MOST_LINES_LISTED]))
-        + (" …" if len(lines) > MOST_LINES_LISTED else "")
-        for reason, lines in dataset.left_out.items()
-    ]
-    st.markdown(
-        "\n".join([f"**{len(dataset.y):,} rows used. Lines left out: {total:,}.**", *reasons])
-    )
-
-
 def show_preview(source: Table) -> None:
     names = source.names[:MOST_PREVIEW_COLUMNS]
     kinds = ["Read as", *(source.columns[name].kind for name in names)]
     rows = zip(map(str, source.lines), *(source.preview[name] for name in names), strict=False)
-    table("The first rows", ["Line", *names], [kinds, *rows])
+    table("The first rows", ["Column" if source.transposed else "Line", *names], [kinds, *rows])
 
 
 show_page(session().visitor.state())

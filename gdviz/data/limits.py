@@ -7,6 +7,7 @@ MOST_COLUMNS = 500
 MOST_CELLS = 25_000_000
 MOST_SHEET_CELLS = 5_000_000
 MOST_FEATURES = 20
+MOST_LEVELS = 12  # Values in a column of text, if it is to be used.
 
 
 class TableError(ValueError):

@@ -6,9 +6,11 @@ import numpy as np
 
 from gdviz.core.arrays import Floats, Ints
 from gdviz.core.problem import Problem
-from gdviz.figures.labels import Labels
+from gdviz.figures.labels import Labels, number
 from gdviz.figures.style import BEST_LINE, INK, Json, axis, grey, moving, pack, padded, panel, trace
+from gdviz.figures.ticks import ticks
 from gdviz.figures.timeline import Entry, calmest_last
+from gdviz.time_text import as_time
 
 MOST_POINTS, SAMPLED_POINTS = 250, 180  # More would slow the playback.
 MILLISECONDS_A_DAY = 86_400_000  # Plotly's date axis counts milliseconds.
@@ -45,7 +47,13 @@ def data_panel(problem: Problem, labels: Labels, rows: Ints, title: str = "The d
         kind = "date" if labels.periods[0] else "linear"
         if kind == "date":  # In single precision, midnight would hover as 23:59 the day before.
             data[0]["x"] = pack((x[:, 0] * stretch).round(), precise=True)
-        axes = axis(labels.x_names[0], ends * stretch, type=kind), axis(labels.y_name, padded(y))
+        x_name, y_name = labels.x_names[0], labels.y_name
+        if labels.times and kind != "date":
+            data[0] |= {"hoverinfo": "text", "hovertext": _as_written(labels, x[:, 0], y)}
+        axes = (
+            axis(x_name, ends * stretch, type=kind, **ticks(labels, x_name, *ends)),
+            axis(y_name, padded(y), **ticks(labels, y_name, *padded(y))),
+        )
     else:
         predicted = best[0] + x @ best[1:]
         ends = np.array(padded([y, predicted]))
@@ -53,11 +61,23 @@ def data_panel(problem: Problem, labels: Labels, rows: Ints, title: str = "The d
             trace((y, predicted), "markers", marker=dots | {"color": grey(0.4)}),
             trace((ends, ends), "lines", line=BEST_LINE | {"dash": "dot", "width": 1}),
         ]
-        axes = axis(f"actual {labels.y_name}", ends), axis(f"predicted {labels.y_name}", ends)
+        marks = ticks(labels, labels.y_name, *ends)
+        axes = (
+            axis(f"actual {labels.y_name}", ends, **marks),
+            axis(f"predicted {labels.y_name}", ends, **marks),
+        )
     note = "Dashed: least squares." if problem.features == 1 else "Grey: least squares."
     if len(rows) < problem.rows:
         note += f" {len(rows)} of {problem.rows:,} rows drawn; the cost counts all."
     return panel("fit", title, data, note, xaxis=axes[0], yaxis=axes[1])
+
+
+def _as_written(labels: Labels, x: Floats, y: Floats) -> list[str]:
+    across, up = (
+        map(as_time if name in labels.times else number, values)
+        for name, values in [(labels.x_names[0], x), (labels.y_name, y)]
+    )
+    return [f"({first}, {second})" for first, second in zip(across, up, strict=True)]
 
 
 def fit_panel(

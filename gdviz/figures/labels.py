@@ -1,6 +1,7 @@
 """What the data's columns are called, and how their numbers are written."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from gdviz.core.problem import Problem
@@ -17,6 +18,10 @@ class Names(Protocol):
     def y_name(self) -> str: ...
     @property
     def x_is_date(self) -> tuple[bool, ...]: ...
+    @property
+    def times(self) -> frozenset[str]: ...
+    @property
+    def levels(self) -> Mapping[str, tuple[str, ...]]: ...
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,8 @@ class Labels:
     y_name: str
     # For a date, the unit of time that its slope is stated in, and the days in that unit.
     periods: tuple[tuple[str, float] | None, ...]
+    times: frozenset[str] = frozenset()  # The names of those that count seconds.
+    levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # Of those that were text.
 
     @classmethod
     def of(cls, problem: Problem, names: Names | None) -> "Labels":
@@ -36,7 +43,7 @@ class Labels:
             _period(spread) if is_date else None
             for is_date, spread in zip(names.x_is_date, problem.spreads[:-1], strict=True)
         )
-        return cls(names.x_names, names.y_name, periods)
+        return cls(names.x_names, names.y_name, periods, names.times, names.levels)
 
     @property
     def factors(self) -> list[float]:
@@ -47,9 +54,12 @@ class Labels:
     def terms(self) -> list[str]:
         """What each stated slope multiplies."""
         return [
-            f"{period[0]}s since 1970" if period else name
+            f"{period[0]}s since 1970" if period else self.with_unit(name)
             for name, period in zip(self.x_names, self.periods, strict=True)
         ]
+
+    def with_unit(self, name: str) -> str:
+        return f"{name} (s)" if name in self.times else name
 
     def parameter(self, j: int, stated: bool = False) -> str:
         """A coefficient's name. Only as it is stated does a date's slope have its unit."""

@@ -53,7 +53,11 @@ def build_scene(
         "panels": [fit, cost, landscape],
         "runs": [_track(*each, view, clock) for each in zip(entries, frames, strict=True)],
         "points": points_for_player(entries[0], rows, frames[0] if single else None),
-        "equation": {"y": labels.y_name, "terms": labels.terms, "factors": labels.factors},
+        "equation": {
+            "y": labels.with_unit(labels.y_name),
+            "terms": labels.terms,
+            "factors": labels.factors,
+        },
         "stretch": x_stretch(labels),
         "clock": CLOCKS[clock],
         "minimum": problem.minimum,

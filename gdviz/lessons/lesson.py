@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 FORMAT = 1
+FIRST_SHEET = "[first]"  # No sheet's name can hold a bracket.
+# What format 1 means by the settings that a file leaves out, where the app's defaults differ.
+FORMAT_DEFAULTS = f"schedule=constant&sheet={FIRST_SHEET}"
 BUILT_IN = Path(__file__).parent
 MOST_BYTES, MOST_RUNS = 100_000, 6
 T = TypeVar("T")
@@ -72,8 +75,7 @@ def read_lesson(path: Path) -> Lesson:
     if (version := top.take("format", int)) != FORMAT:
         raise LessonError(f"It has format {version}, and this gdviz reads format {FORMAT}.")
 
-    # In format 1 the rate is constant unless the file says otherwise.
-    shared = "schedule=constant&" + top.take("settings", str, "")
+    shared = f"{FORMAT_DEFAULTS}&{top.take('settings', str, '')}"
     challenge = top.take("challenge", dict, {})
     lesson = Lesson(
         title=top.take("title", str),

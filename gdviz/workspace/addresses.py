@@ -53,6 +53,7 @@ def pin(prepared: PreparedData, settings: Settings) -> Settings:
         settings,
         x=prepared.key.x,
         y=prepared.key.y,
+        sheet=prepared.source.table.sheet or settings.sheet,
         lr=plan.learning_rate,
         steps=plan.steps,
         batch=plan.batching.size if plan.variant == "mini-batch" else settings.batch,
@@ -68,7 +69,7 @@ def pin_race(prepared: PreparedData, settings: Settings) -> Settings:
     sizes = [plan.batching.size for plan in plans if plan.variant == "mini-batch"]
     return replace(
         settings,
-        **pin(prepared, racers[0]).values_of("x", "y", "steps", "start"),
+        **pin(prepared, racers[0]).values_of("x", "y", "sheet", "steps", "start"),
         batch=sizes[0] if sizes and settings.race != "batches" else settings.batch,
         rates=tuple(plan.learning_rate for plan in plans),
         schedules=tuple(plan.schedule for plan in plans),

@@ -2,23 +2,28 @@
 
 import os
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from gdviz.data.dataset import ROW_NUMBER
 from gdviz.data.examples import EXAMPLES
 from gdviz.data.limits import TableError
-from gdviz.data.reading import read_table
-from gdviz.lessons.lesson import BUILT_IN, Lesson, LessonError, read_lesson
+from gdviz.data.reading.files import read_table, read_visible_sheets
+from gdviz.data.table import Table
+from gdviz.lessons.lesson import BUILT_IN, FIRST_SHEET, Lesson, LessonError, read_lesson
 from gdviz.workspace.fitting import fitted
 from gdviz.workspace.links import read_query, split_query
 from gdviz.workspace.prepared import PreparedData, prepare
 from gdviz.workspace.settings import DECLARATIONS, DEFAULTS, Settings
 from gdviz.workspace.sources import Source, example_source
 
-DATA_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xls"}
+DATA_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xls", ".ods", ".arff"}
+NOT_MATERIAL = (".", "~", "readme", "license")  # How such files' names begin.
 CHALLENGE_CONTROLS = ("steps", "batch", "scale", "optimizer", "beta", "schedule", "half_life")
 
+Sheets = dict[str, Source]  # A file's tables, by the value of the `sheet` setting.
 Version = tuple[Path, int, int]  # A file, when it was last changed, and its size.
 
 
@@ -26,16 +31,24 @@ Version = tuple[Path, int, int]  # A file, when it was last changed, and its siz
 class Library:
     """Links look things up here by name, so a link never becomes a path."""
 
-    files: dict[str, Source] = field(default_factory=dict)
+    sheets: dict[str, Sheets] = field(default_factory=dict)
     lessons: dict[str, Lesson] = field(default_factory=dict)
     broken: list[str] = field(default_factory=list)
+
+    @property
+    def files(self) -> dict[str, Source]:
+        """Each as it opens."""
+        return {name: sheets[""] for name, sheets in self.sheets.items()}
 
     def source(self, settings: Settings) -> Source:
         if settings.data in EXAMPLES:
             return example_source(settings)
-        if settings.data not in self.files:
+        if settings.data not in self.sheets:
             raise TableError(f"There is no data called “{settings.data}” here.")
-        return self.files[settings.data]
+        sheets = self.sheets[settings.data]
+        if settings.sheet not in sheets:
+            raise TableError(f"{settings.data} has no sheet “{settings.sheet}” with a table.")
+        return sheets[settings.sheet]
 
     def prepare(self, settings: Settings) -> PreparedData:
         return prepare(self.source(settings), settings)
@@ -64,7 +77,7 @@ class _Folder:
 
     def __init__(self, path: Path) -> None:
         self._path, self._reading = path, threading.Lock()
-        self._contents: dict[Version, Source | Lesson | str] = {}  # A string says what is wrong.
+        self._contents: dict[Version, Sheets | Lesson | str] = {}  # A string says what is wrong.
         self._versions = self._list()
         self._library = self._read(self._versions)
 
@@ -85,7 +98,7 @@ class _Folder:
             return None
         versions = []
         for path in paths:
-            if path.suffix.lower() in {*DATA_SUFFIXES, ".toml"} and path.name[0] not in ".~":
+            if not path.name.lower().startswith(NOT_MATERIAL) and not path.is_dir():
                 try:
                     status = path.lstat()
                 except FileNotFoundError:  # An editor is replacing it.
@@ -99,7 +112,7 @@ class _Folder:
             for version in versions or []
         }
         named = {path.name: content for (path, _, _), content in self._contents.items()}
-        files = {name: content for name, content in named.items() if isinstance(content, Source)}
+        files = {name: content for name, content in named.items() if isinstance(content, dict)}
         library = Library(files, dict(_built_in().lessons))
         if versions is None:
             library.broken.append("The content folder cannot be opened. Check GDVIZ_CONTENT.")
@@ -115,21 +128,35 @@ class _Folder:
         return library
 
 
-def _read_file(path: Path) -> Source | Lesson | str:
+def _read_file(path: Path) -> Sheets | Lesson | str:
     try:
         if not path.resolve().is_relative_to(path.parent.resolve()):
             return "It is a link to something outside the folder."
         if path.suffix.lower() == ".toml":
             return read_lesson(path)
-        table = read_table(path)
-        x, y = table.propose()
-        source = Source(path.name, table, (x,), y, "From your instructor.")
-        prepare(source, DEFAULTS)
+        if path.suffix.lower() not in DATA_SUFFIXES:
+            return f"Only these are read: {', '.join(sorted(DATA_SUFFIXES))} and .toml."
+        return _read_data(path)
     except ValueError as error:
         return str(error)
     except OSError as error:
         return f"{error.strerror}."
-    return source
+
+
+def _read_data(path: Path) -> Sheets:
+    def as_source(table: Table) -> Source:
+        x, y = table.propose()
+        source = Source(path.name, table, (x,), y, "From your instructor.")
+        prepare(source, DEFAULTS)
+        return source
+
+    table, sheets = read_table(path), {}
+    for each in read_visible_sheets(path) if table.sheets else ():
+        with suppress(ValueError):
+            sheets[str(each.sheet)] = as_source(each)
+    opening = sheets.get(str(table.sheet)) or as_source(table)
+    with_two_columns = (source for source in sheets.values() if source.x != (ROW_NUMBER,))
+    return sheets | {"": opening, FIRST_SHEET: next(with_two_columns, opening)}
 
 
 @cache

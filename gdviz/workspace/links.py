@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode
 
+from gdviz.lessons.lesson import FIRST_SHEET
 from gdviz.workspace.settings import DECLARATIONS, DEFAULTS, Settings
 
 FORMAT = "1"
@@ -14,6 +15,8 @@ def read_query(query: Mapping[str, str], base: Settings = DEFAULTS) -> tuple[Set
     values, notices = {}, []
     if query.get("v", FORMAT) != FORMAT:
         notices.append("This link comes from another version of gdviz, so some of it may be lost.")
+    if "v" in query and "sheet" not in query:  # From when a workbook opened at its first table.
+        query = {**query, "sheet": FIRST_SHEET} if "." in query.get("data", "") else query
     for name in (name for name in DECLARATIONS if name in query):
         declared, text = DECLARATIONS[name], query[name]
         try:

@@ -66,7 +66,7 @@ class PendingUpload:
     @property
     def has_questions(self) -> bool:
         columns = self.table.columns.values() if self.table else ()
-        return any(column.question and column.kind != "text" for column in columns)
+        return any(column.question for column in columns)
 
     @property
     def nbytes(self) -> int:

@@ -10,7 +10,7 @@ from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem
 from gdviz.core.run import Run
 from gdviz.core.work_limits import most_quick_steps
-from gdviz.data.table import Dataset
+from gdviz.data.dataset import Dataset
 from gdviz.figures.labels import Labels
 from gdviz.workspace.cache import Cache, Locks
 from gdviz.workspace.settings import Settings
@@ -23,6 +23,7 @@ class PreparedKey(NamedTuple):
     source: Hashable
     x: tuple[str, ...]
     y: str
+    keep: tuple[int, ...]
     scale: str
     cost: str
 
@@ -85,11 +86,11 @@ _preparing = Locks()
 def prepare(source: Source, settings: Settings) -> PreparedData:
     """Raises a ValueError that names the cause if the columns cannot be fitted."""
     x, y = settings.x or source.x, settings.y or source.y
-    key = PreparedKey(source.key, x, y, settings.scale, settings.cost)
+    key = PreparedKey(source.key, x, y, settings.keep, settings.scale, settings.cost)
 
     def make() -> _Columns:
         _drop_runs_of_dropped_data()
-        dataset = source.table.select(x, y)
+        dataset = source.table.select(x, y, settings.keep)
         names = [f"“{name}”" for name in dataset.x_names]
         problem = Problem(dataset.x, dataset.y, settings.scale, settings.cost, names)
         return _Columns(key, dataset, problem)

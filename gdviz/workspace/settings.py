@@ -12,6 +12,7 @@ from gdviz.data.limits import MOST_FEATURES, MOST_ROWS
 from gdviz.workspace.value_types import Choice, Flag, Number, Several, Text, ValueType
 
 MOST_RACERS = 6
+MOST_PUT_BACK = 100
 T = TypeVar("T")
 
 RATE = Number(1e-120, 1e120, increment=0.01)
@@ -48,6 +49,13 @@ class Settings:
     data: str = setting("basic", "Data", Text())
     x: tuple[str, ...] = setting((), "x", Several(Text(), MOST_FEATURES))
     y: str = setting("", "y", Text())
+    sheet: str = setting("", "Sheet", Text())
+    keep: tuple[int, ...] = setting(
+        (),
+        "Put back totals",
+        Several(Number(1, 10**8, whole=True), MOST_PUT_BACK),
+        "These rows look like totals or other summaries of the rest. Choose any that are data.",
+    )
 
     # The generated line.
     rows: int = setting(100, "Rows", Number(2, 100_000, whole=True))
@@ -214,11 +222,13 @@ DECLARATIONS: dict[str, Declaration] = {
     each.name: each.metadata["declaration"] for each in fields(Settings)
 }
 DEFAULTS = Settings()
-DATA_SETTINGS = ("data", "x", "y", "rows", "slope", "intercept", "noise")
+DATA_SETTINGS = ("data", "x", "y", "sheet", "keep", "rows", "slope", "intercept", "noise")
 VIEW_SETTINGS = ("view", "racer", "clock", "axes", "log", "present")
 LESSON_SETTINGS = ("lesson", "challenge", "attempt")
+_SUITED_TO_A_TABLE = ("x", "y", "keep", "lr", "steps", "scale", "start", "axes", "rates")
 OUTDATES = {
-    "data": ("x", "y", "lr", "steps", "scale", "start", "axes", "rates"),
+    "data": ("sheet", *_SUITED_TO_A_TABLE),
+    "sheet": _SUITED_TO_A_TABLE,
     "x": ("start", "axes"),
     "y": ("start",),
     "scale": ("start",),

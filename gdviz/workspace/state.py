@@ -47,7 +47,7 @@ class State:
     def fit_key(self) -> tuple[Hashable, ...]:
         """What is fitted to what. Runs that share it can share a picture."""
         key = self.prepared.key
-        return key.source, key.x, key.y
+        return key.source, key.x, key.y, key.keep
 
     @property
     def kept_runs(self) -> tuple[KeptRun, ...]:

@@ -61,7 +61,7 @@ def test_a_shared_link_does_not_depend_on_the_defaults():
 
 @pytest.mark.parametrize("text", ["nan", "-1e300", "1e999", "9" * 5000, "1," * 9000])
 @pytest.mark.parametrize(
-    "name", sorted(DECLARATIONS.keys() - {"data", "x", "y", "lesson", "attempt"})
+    "name", sorted(DECLARATIONS.keys() - {"data", "x", "y", "lesson", "attempt", "sheet"})
 )
 def test_a_bad_value_gets_a_notice_and_the_rest_is_kept(name, text):
     settings, (notice,) = links.read_query({name: text, "y": "kept"})

@@ -56,7 +56,7 @@ def edit_first_row(page, value, column=0):
     for row in (1, 2):  # The first click may only focus it, and two quick ones would open a cell.
         page.wait_for_timeout(600)
         grid.click(position={"x": 70, "y": 50 + 35 * row})
-    for key in ["ArrowUp", "ArrowUp", *["ArrowRight"] * column, "Enter"]:
+    for key in ["ArrowUp", "ArrowUp", *["ArrowRight"] * (1 + column), "Enter"]:
         page.wait_for_timeout(100)
         page.keyboard.press(key)
     page.locator("#portal input").fill(str(value))

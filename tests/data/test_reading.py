@@ -135,6 +135,7 @@ def test_left_out_rows_come_with_reasons_and_true_line_numbers():
     data = read(text).select("x", "y")
     assert data.x.tolist() == [1, 5, 6]
     assert {reason: lines.tolist() for reason, lines in data.left_out.items()} == {
+        "empty": [5],
         "“y” is missing": [6],
         "“y” is not a number like the others": [7],
         "more cells than there are columns": [8],
@@ -160,7 +161,7 @@ def test_the_number_format_belongs_to_the_column():
 
 
 def test_different_units_are_not_mixed():
-    assert read("x,y\n5k,1\n7k,2\n900,3\n2M,4\n8k,5").select(0, 1).y.tolist() == [1, 2, 5]
+    assert read("x,y\n5kg,1\n7kg,2\n900,3\n2g,4\n8kg,5").select(0, 1).y.tolist() == [1, 2, 5]
 
 
 def test_a_format_shown_only_late_in_a_long_column_is_found():
@@ -172,7 +173,7 @@ def test_a_format_shown_only_late_in_a_long_column_is_found():
     ("text", "option", "answers"),
     [
         ("x;y\n1,234;1\n2,500;2\n", "decimal", {".": 1234, ",": 1.234}),
-        ("x;y\n1.234;1,5\n2.500;2\n", "decimal", {".": 1.234, ",": 1234}),
+        ("x;y\n1.234;1\n2.500;2\n", "decimal", {".": 1.234, ",": 1234}),
         ("x,y\n01/02/2024,1\n03/04/2024,2\n", "day_first", {True: 19754, False: 19724}),
     ],
 )
@@ -257,7 +258,7 @@ def test_an_index_is_never_proposed():
         (b"x1,x2\n", "header but no rows"),
         (b"name,town\nAda,Leeds\nBo,Graz\n", "only text"),
         (b"PK\x03\x04 cut short", "not a readable .xlsx"),
-        (b"\xd0\xcf\x11\xe0", "old .xls"),
+        (b"\xd0\xcf\x11\xe0", "not a readable"),
         (b"x,y\n1,5,2,5\n3,5,4,5\n", "more cells than the header"),
         (b'x,y,n\n1,2,"a\n3,4,b\n5,6,c\n7,8,d\n', "quotation mark on line 2"),
     ],

@@ -2,15 +2,16 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from gdviz.data.editing import as_frame, with_rows
 from gdviz.data.table import Table
 from gdviz.ui.session import doing, session
 from gdviz.workspace.actions.edits import back_to_original, can_undo, edit_rows, undo_edit
 from gdviz.workspace.own_data import EditedCopy
-from gdviz.workspace.prepared import PreparedData
 from gdviz.workspace.state import State
 
 MOST_ROWS = 1000
@@ -21,6 +22,7 @@ class _Grid:
     """The widget records changes to the frame that it began with, so that must hold still."""
 
     number: int
+    table: Table
     frame: pd.DataFrame
     showing: Hashable  # The data that the frame and the widget's changes add up to.
     has_new_edit: bool = False
@@ -37,7 +39,9 @@ def show_editor(state: State) -> None:
         return
     grid: _Grid | None = st.session_state.get("grid")
     if grid is None or grid.key not in st.session_state or grid.showing != state.fit_key:
-        grid = _Grid(grid.number + 1 if grid else 0, _as_frame(prepared), state.fit_key)
+        table = prepared.source.table
+        frame = as_frame(table, first=[*prepared.key.x, prepared.key.y])
+        grid = _Grid(grid.number + 1 if grid else 0, table, frame, state.fit_key)
         st.session_state["grid"] = grid
 
     is_copy = isinstance(state.work.own.get(state.settings.data), EditedCopy)
@@ -48,8 +52,9 @@ def show_editor(state: State) -> None:
     # Streamlit gives some names, such as _index, a meaning of its own, so names are only labels.
     names = {f"column {position}": name for position, name in enumerate(grid.frame.columns)}
     edited = st.data_editor(
-        grid.frame.set_axis(list(names), axis="columns"),
-        column_config=names,
+        grid.frame.set_axis(list(names), axis="columns").reset_index(names="Line"),
+        column_config={key: _column(grid.table, name) for key, name in names.items()},
+        disabled=["Line"],
         key=grid.key,
         num_rows="dynamic",
         height=300,
@@ -58,18 +63,14 @@ def show_editor(state: State) -> None:
     )
     if grid.has_new_edit:
         grid.has_new_edit = False
-        table = Table.from_frame(edited.rename(columns=names))
+        table = with_rows(grid.table, edited.set_index("Line").rename(columns=names))
         after = session().visitor.act(edit_rows, table)
         # After a refusal the grid starts afresh, so that it never shows what is not in use.
         grid.showing = after.fit_key if after.prepared.source.table is table else None
         st.rerun()
 
 
-def _as_frame(prepared: PreparedData) -> pd.DataFrame:
-    """The chosen columns first, then the others that could be chosen."""
-    chosen, columns = [*prepared.key.x, prepared.key.y], prepared.source.table.columns
-    frame = {}
-    for name in [*chosen, *(name for name in columns if len(columns[name].values))]:
-        values, dated = columns[name].values, columns[name].kind == "date"
-        frame[name] = (values * 86400).round().astype("datetime64[s]") if dated else values
-    return pd.DataFrame(frame)
+def _column(table: Table, name: str) -> Any:
+    if table.columns[name].kind == "time":
+        return st.column_config.TextColumn(name, validate=r"^-?\d+:[0-5]\d:[0-5]\d(\.\d+)?$")
+    return name

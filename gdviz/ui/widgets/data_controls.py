@@ -4,11 +4,14 @@ import streamlit as st
 
 from gdviz.data.examples import EXAMPLES
 from gdviz.data.limits import MOST_FEATURES
+from gdviz.data.reading.aside import EMPTY
 from gdviz.ui.session import doing, session, showing
 from gdviz.ui.widgets.controls import Controls
 from gdviz.ui.widgets.player import fingerprint
+from gdviz.ui.widgets.text import literal
 from gdviz.workspace.actions import data as actions
 from gdviz.workspace.actions.changes import apply_preset
+from gdviz.workspace.actions.uploads import choose_sheet
 from gdviz.workspace.library import library
 from gdviz.workspace.own_data import EditedCopy
 from gdviz.workspace.state import State
@@ -20,6 +23,10 @@ def choose_data(state: State) -> None:
     titles |= {name: example.title for name, example in EXAMPLES.items()}
     shown = showing(f"data {fingerprint(titles)}", state.settings.data, actions.choose_data)
     st.selectbox("Data", list(titles), format_func=titles.__getitem__, filter_mode=None, **shown)
+    table = state.prepared.source.table
+    if len(table.sheets) > 1:
+        shown = showing(f"sheet {fingerprint(table.sheets)}", table.sheet, choose_sheet)
+        st.selectbox("Sheet", table.sheets, filter_mode=None, **shown)
     if teaches := state.prepared.source.teaches:
         st.caption(teaches)
     if state.settings.data == "generated":
@@ -43,7 +50,7 @@ def offer_presets(state: State) -> None:
 def choose_columns(state: State) -> None:
     table, key = state.prepared.source.table, state.prepared.key
     (x, *more), y = key.x, key.y
-    xs, ys = table.names_of("number", "date"), table.names_of("number")
+    xs, ys = table.names_for_x, list(dict.fromkeys([*table.names_for_y, y]))
     columns = fingerprint(xs, ys)  # Other columns need other widgets.
     left, right = st.columns(2) if max(len(x), len(y)) < 9 else [st.container()] * 2
     left.selectbox("x", xs, **showing(f"x {columns}", x, actions.choose_x))
@@ -56,12 +63,22 @@ def choose_columns(state: State) -> None:
             placeholder="None",
             **showing(f"more {columns}", more, actions.choose_more_features),
         )
+    _state_codings(state)
+
+
+def _state_codings(state: State) -> None:
+    """How columns that are not plain numbers became numbers."""
+    dataset = state.prepared.dataset
+    notes = [f"{name}: {coding}." for name, coding in dataset.codings.items()]
+    notes += [f"{name}: counted in seconds." for name in sorted(dataset.times)]
+    if notes:
+        st.caption(literal(" ".join(notes)))
 
 
 def count_rows(state: State) -> None:
     dataset = state.prepared.dataset
     label = f"{len(dataset.y):,} rows used"
-    if left_out := sum(map(len, dataset.left_out.values())):
+    if left_out := sum(len(lines) for why, lines in dataset.left_out.items() if why != EMPTY):
         label += f", {left_out:,} left out"
     st.page_link(session().pages["data"], label=label, icon=":material/table:")
 

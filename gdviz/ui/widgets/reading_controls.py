@@ -5,32 +5,33 @@ from typing import Any
 
 import streamlit as st
 
-from gdviz.data.separators import SEPARATORS
+from gdviz.data.reading.decoding import ENCODINGS
+from gdviz.data.reading.options import TYPES
+from gdviz.data.reading.separators import SEPARATORS
 from gdviz.data.table import Table
-from gdviz.data.text import ENCODINGS
 from gdviz.ui.session import doing, showing
+from gdviz.ui.widgets.player import fingerprint
 from gdviz.ui.widgets.text import literal
 from gdviz.workspace.own_data import File
 from gdviz.workspace.state import State
 
+Reread = Callable[[State, str, Any], State]
+MOST_QUESTIONS = 3
 CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "separator": ("Separator", {mark: name.capitalize() for mark, name in SEPARATORS.items()}),
     "decimal": ("Decimal mark", {".": "Point, as in 1,234.5", ",": "Comma, as in 1.234,5"}),
     "day_first": ("Dates", {True: "Day first, as in 31/12", False: "Month first, as in 12/31"}),
     "encoding": (
         "Encoding",
-        ENCODINGS
+        {code: title for code, title in ENCODINGS.items() if code not in ("ascii", "utf-8-sig")}
         | {
-            "utf_16_le": "UTF-16 with no mark",
+            "utf-16-le": "UTF-16 with no mark",
             "cp1250": "Central European",
-            "cp1251": "Cyrillic",
             "cp1253": "Greek",
             "cp1254": "Turkish",
             "cp1255": "Hebrew",
             "cp1256": "Arabic",
-            "mac_roman": "Mac (Western)",
-            "cp932": "Japanese",
-            "gb18030": "Simplified Chinese",
+            "mac-roman": "Mac (Western)",
             "big5": "Traditional Chinese",
             "cp949": "Korean",
         },
@@ -38,36 +39,71 @@ CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
 }
 
 
-def show_reading(
-    file: File, table: Table | None, reread: Callable[[State, str, Any], State]
-) -> None:
-    def bound(option: str, value: Any) -> dict[str, Any]:
-        return showing(f"reading {option}", value, lambda state, new: reread(state, option, new))
-
-    for option, kind in [("decimal", "number"), ("day_first", "date")]:
-        columns = table.columns.items() if table else ()
-        if asked := [(name, c.question) for name, c in columns if c.question and c.kind == kind]:
-            st.info(literal("“{}” {}.".format(*asked[0])))
-            with st.container(horizontal=True):
-                for answer, label in CHOICES[option][1].items():
-                    st.button(label, on_click=doing(reread, option, answer))
+def show_reading(file: File, table: Table | None, reread: Reread) -> None:
     if table:
+        _ask_questions(table, reread)
         st.markdown(literal(table.summary))
-        if len(table.sheets) > 1:
-            st.selectbox("Sheet", table.sheets, width=300, **bound("sheet", table.sheet))
+    st.toggle(
+        "Each series is a row",
+        help="For a table with the years across the top, as the World Bank's are.",
+        **_bound("transpose", bool(file.options.get("transpose")), reread),
+    )
+    with st.expander("Read it differently", expanded=table is None):
+        with st.container(horizontal=True):
+            st.number_input(
+                "Header row",
+                step=1,
+                value=None,
+                placeholder="Automatic",
+                help="The line that holds the column names, or 0 if there is none.",
+                **_bound("header", file.options.get("header"), reread),
+            )
+            for name, (label, titles) in CHOICES.items():
+                if not (table and table.sheets and name in ("separator", "encoding")):
+                    shown = _bound(name, file.options.get(name), reread)
+                    st.selectbox(
+                        label,
+                        list(titles),
+                        None,
+                        titles.__getitem__,
+                        placeholder="Automatic",
+                        **shown,
+                    )
+        if table:
+            _choose_type(file, table, reread)
 
-    with st.expander("Read it differently", expanded=table is None), st.container(horizontal=True):
-        st.number_input(
-            "Header row",
-            step=1,
-            value=None,
-            placeholder="Automatic",
-            help="The line that holds the column names, or 0 if there is none.",
-            **bound("header", file.options.get("header")),
-        )
-        for name, (label, titles) in CHOICES.items():
-            if not (table and table.sheets and name in ("separator", "encoding")):
-                shown = bound(name, file.options.get(name))
-                st.selectbox(
-                    label, list(titles), None, titles.__getitem__, placeholder="Automatic", **shown
+
+def _bound(option: str, value: object, reread: Reread) -> dict[str, Any]:
+    return showing(f"reading {option}", value, lambda state, new: reread(state, option, new))
+
+
+def _ask_questions(table: Table, reread: Reread) -> None:
+    """One answer settles all the columns with that question, unless it gives a column's type."""
+    asked = {
+        (question.option, name if question.option == "types" else ""): (name, question)
+        for name, column in reversed(table.columns.items())
+        if (question := column.question)
+    }
+    for name, question in list(reversed(asked.values()))[:MOST_QUESTIONS]:
+        st.info(literal(f"“{name}” {question.text}."))
+        with st.container(horizontal=True):
+            for label, answer in question.answers.items():
+                value = {name: answer} if question.option == "types" else answer
+                st.button(
+                    label,
+                    key=f"answer {fingerprint(name, label)}",
+                    on_click=doing(reread, question.option, value),
                 )
+
+
+def _choose_type(file: File, table: Table, reread: Reread) -> None:
+    with st.container(horizontal=True):
+        name = st.selectbox("Column", table.names, key=f"typed {fingerprint(table.names)}")
+        wanted = file.options.get("types", {}).get(name)
+        shown = showing(
+            "reading type", wanted, lambda state, new: reread(state, "types", {name: new})
+        )
+        placeholder = f"Automatic: {table.columns[name].kind}"
+        st.selectbox(
+            "Its type", list(TYPES), None, TYPES.__getitem__, placeholder=placeholder, **shown
+        )

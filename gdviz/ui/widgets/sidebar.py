@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from gdviz.core.plan import Plan
+from gdviz.data.examples import EXAMPLES
 from gdviz.figures.landscape import shown_pair
 from gdviz.ui.session import doing, showing
 from gdviz.ui.widgets import data_controls
@@ -15,7 +16,6 @@ from gdviz.ui.widgets.uploads import uploader
 from gdviz.workspace.actions.changes import reset_settings
 from gdviz.workspace.actions.player import choose_axis
 from gdviz.workspace.links import short_query
-from gdviz.workspace.own_data import is_own
 from gdviz.workspace.settings import DECLARATIONS
 from gdviz.workspace.state import State
 
@@ -31,12 +31,12 @@ def show_sidebar(state: State, plans: Sequence[Plan], main: Callable[[Controls],
         data_controls.choose_data(state)
         if state.page != "compare":
             data_controls.offer_presets(state)
-        if is_own(settings.data) or len(state.prepared.source.table.names) > 2:
+        if settings.data not in EXAMPLES or len(state.prepared.source.table.names) > 2:
             data_controls.choose_columns(state)
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 data_controls.count_rows(state)
                 data_controls.offer_to_forget(state)
-        uploader("Or upload your own (CSV, text or .xlsx)")
+        uploader("Or upload your own (CSV or spreadsheet)")
         main(controls)
         fold = st.expander("More settings", key="more settings", on_change="rerun")
         if fold.open:

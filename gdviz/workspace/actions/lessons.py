@@ -65,4 +65,7 @@ def _attempting(state: State, attempt: str) -> State:
 
 
 def play_freely(state: State, settings: Settings) -> State:
-    return play(state, replace(settings, **state.settings.values_of("present", "lesson")))
+    sheet = library().source(settings).table.sheet or ""
+    return play(
+        state, replace(settings, sheet=sheet, **state.settings.values_of("present", "lesson"))
+    )

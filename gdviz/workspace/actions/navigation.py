@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from gdviz.core.checks import InputError
 from gdviz.core.sampling import VARIANTS
+from gdviz.data.dataset import ROW_NUMBER
 from gdviz.data.limits import TableError
 from gdviz.workspace.actions.changes import adopt, change
 from gdviz.workspace.addresses import check_digits, variant_is_in_address
@@ -65,7 +66,8 @@ def _arrive_at(state: State, settings: Settings) -> State:
     if is_own(settings.data):
         state, settings = _find_own_data(state, settings)
     usual_columns = replace(settings, x=(), y="", start=(), axes=())
-    for wanted in (settings, usual_columns):
+    usual_sheet = replace(usual_columns, sheet="", keep=())
+    for wanted in (settings, usual_columns, usual_sheet):
         try:
             return adopt(state, wanted)
         except (InputError, TableError) as error:
@@ -95,5 +97,5 @@ def _find_own_data(state: State, settings: Settings) -> tuple[State, Settings]:
 
 def _holding_columns(state: State, settings: Settings) -> Iterator[str]:
     for name, data in state.work.own.items():
-        if {*settings.x, settings.y} <= {"", *data.source.table.names}:
+        if {*settings.x, settings.y} <= {"", ROW_NUMBER, *data.source.table.names}:
             yield name

@@ -6,15 +6,17 @@ from typing import Any
 
 from gdviz.core.checks import InputError
 from gdviz.data.limits import MOST_BYTES, TableError
-from gdviz.data.parsing import HEAD_LINES
-from gdviz.data.reading import read_table
+from gdviz.data.reading.files import read_table
+from gdviz.data.reading.separators import HEAD_LINES
 from gdviz.data.table import Table
-from gdviz.workspace.actions.changes import adopt, mention_resets
+from gdviz.workspace.actions.changes import adopt, change, mention_resets
 from gdviz.workspace.actions.data import add_own
 from gdviz.workspace.own_data import File, PendingUpload, Upload
 from gdviz.workspace.settings import Settings
 from gdviz.workspace.sources import Source
 from gdviz.workspace.state import State
+
+NEW_COLUMNS = ("sheet", "header", "separator", "encoding", "transpose")  # These rename them.
 
 
 def upload(state: State, title: str, raw: bytes) -> State:
@@ -45,6 +47,8 @@ def reread(state: State, option: str, value: Any) -> State:
     try:
         table = read_table(io.BytesIO(file.raw), **file.options)
         settings = before if _has_columns(table, before) else _settings_for(table, before)
+        if option in NEW_COLUMNS:
+            settings = replace(settings, keep=())
         work = state.work.holding(name, _as_upload(file, held.source.title, table, settings))
         state = adopt(replace(state, work=work), replace(settings, data=name))
     except (InputError, TableError) as error:
@@ -57,6 +61,12 @@ def reread(state: State, option: str, value: Any) -> State:
     return mention_resets(state, before, but=set()).replayed()
 
 
+def choose_sheet(state: State, sheet: str) -> State:
+    if isinstance(state.work.own.get(state.settings.data), Upload):
+        return reread(state, "sheet", sheet)
+    return change(state, sheet=sheet)
+
+
 def discard_pending(state: State) -> State:
     return state.with_work(pending=None)
 
@@ -66,6 +76,8 @@ def _receive(state: State, file: File) -> State:
     try:
         table = read_table(io.BytesIO(file.raw), **file.options)
         awaited = state.work.awaited
+        if awaited and awaited.sheet in table.sheets and "sheet" not in file.options:
+            return _receive(state, _with_option(file, "sheet", awaited.sheet))
         if awaited and _has_columns(table, awaited):
             settings = replace(awaited, variant=state.settings.variant)
         else:
@@ -85,13 +97,18 @@ def _with_option(file: File, option: str, value: Any) -> File:
     if option == "header" and value is not None and not 0 <= value < HEAD_LINES:
         raise InputError(f"Header row must be from 1 to {HEAD_LINES - 1}, or 0 if there is none.")
     options = {**file.options, option: value}
-    if option == "sheet":  # Another sheet has its own header row.
-        options["header"] = None
+    if option == "types":
+        types = {**file.options.get("types", {}), **value}
+        options["types"] = {name: wanted for name, wanted in types.items() if wanted}
+    elif option in NEW_COLUMNS:
+        options["types"] = {}
+    if option == "sheet":  # Another sheet has its own layout.
+        options |= {"header": None, "transpose": False}
     return replace(file, options=options)
 
 
 def _has_columns(table: Table, settings: Settings) -> bool:
-    return {*settings.x, settings.y} <= {*table.names_of("number", "date")}
+    return {*settings.x} <= {*table.names_for_x} and settings.y in table.names_for_y
 
 
 def _settings_for(table: Table, before: Settings) -> Settings:

@@ -3,15 +3,15 @@
 import re
 from itertools import pairwise
 
-from gdviz.data.rows import Body, Row
-from gdviz.data.spelling import is_text, is_value
+from gdviz.data.reading.rows import Body, Row
+from gdviz.data.reading.spelling import DATE, is_text, is_value
 
 UNITS = re.compile(
     r"[(\[].*[)\]]|.*[%°$€£/].*|-|units?|[kmcµn]?[gmslNJWVA][23²³]?|[CFK]|h|min|sec|ft|in|lbs?|"
     r"(year|yr|month|day|hour|minute|second|knot|met(er|re)|volt)s?|deg\w*|m?bar|psi|rpm|"
     r"USD|EUR|GBP|ppm|[hk]?Pa|k?Hz|kWh|mph|mpg|count"
 )
-YEAR = re.compile(r"(19|20)\d\d")
+YEAR = re.compile(r"(?:18|19|20)\d\d(?: ?\[YR\d{4}\])?")  # The World Bank adds [YR2020].
 
 
 def names_in(row: Row, separator: str) -> list[str]:
@@ -22,9 +22,12 @@ def names_in(row: Row, separator: str) -> list[str]:
 
 
 def find_header(rows: list[Row], body: Body, separator: str) -> Row | None:
+    if not body.of_values:  # Among words, only its place marks a header.
+        return next(row for row in body.rows if len(row.cells) == body.width)
     first = next((row for row in body.rows if body.is_data(row)), body.rows[0])
-    found = first if _names_are_numbers(first, body) else None
-    found = found or _best([row for row in rows if row.line < first.line], body, separator)
+    upper = [row for row in rows if row.line <= first.line]
+    found = next((row for row in upper if _names_are_values(row, body)), None)
+    found = found or _best(upper[:-1], body, separator)
 
     # A few numbers above the table (a place, a count of rows) can pass for its first rows.
     for before, row in pairwise(rows):
@@ -41,20 +44,21 @@ def find_header(rows: list[Row], body: Body, separator: str) -> Row | None:
 def _best(above: list[Row], body: Body, separator: str) -> Row | None:
     """The row that gives the most columns a name of their own, and is not a row of units."""
 
-    def merit(row: Row) -> tuple[bool, bool, bool, int, int]:
+    def merit(row: Row) -> tuple[bool, bool, bool, bool, int, int]:
         names = Row(row.line, names_in(row, separator))
         given = [name for name in names.cells if name]
-        own = {name for name in map(names.cell, body.filled) if name}
+        own = [name for name in map(names.cell, body.filled) if name]
         fits = separator != " " or body.width - 1 <= len(names.cells) <= body.width
         fits = fits and (len(names.cells) >= body.width or not any(map(is_value, given)))
         words, values = names.words(body.of_values), names.values(body.of_values)
-        several = len(given) > 1 or body.width == 1 or not names.cell(0)
+        several = len(given) > 1 or len(body.filled) == 1 or not names.cell(0)
         return (
             fits and several and words >= max(values, 1),
-            not any(map(is_value, given)),
-            not all(UNITS.fullmatch(name) for name in given),
-            len(own),
-            len(own) - len(given),
+            not any(map(is_value, own)),
+            not all(UNITS.fullmatch(name) for name in own),
+            len(set(own)) > 1,
+            len(set(own)) + len(own),
+            len(set(own)) - len(given),
         )
 
     merits = [merit(row) for row in above]
@@ -64,22 +68,26 @@ def _best(above: list[Row], body: Body, separator: str) -> Row | None:
     return best[-2 if stacked else -1] if best else None
 
 
-def _names_are_numbers(row: Row, body: Body) -> bool:
-    """A header such as 2021, 2022 or 400, 500, 600, or the 0, 1, 2 that pandas writes."""
-    named = [c for c in body.of_values if row.cell(c)]
-    below = [other.cell(c) for other in body.below(row) for c in named]
-    if (
-        len(named) < 2
-        or len(below) < 2 * len(named)
-        or not all(row.cell(c).isdecimal() for c in named)
-    ):
+def _names_are_values(row: Row, body: Body) -> bool:
+    """A header such as 2021, 2022, or dates over numbers, or the 0, 1, 2 that pandas writes."""
+    named = [c for c in body.of_values if is_value(row.cell(c)) or YEAR.match(row.cell(c))]
+    cells, rows = [row.cell(c) for c in named], body.below(row)
+    below = [other.cell(c) for other in rows for c in named]
+    if len(named) < 2 or not rows or len(row.cells) < body.width - 1:
         return False
-    numbers = [int(row.cell(c)) for c in named]
+    for form in (YEAR, DATE):
+        if all(map(form.fullmatch, cells)):
+            alike = sum(bool(form.fullmatch(cell)) for cell in below)
+            return (
+                len(set(cells)) > len(cells) / 2
+                and alike < len(below) / 10
+                and (len(rows) > 1 or len(cells) > 2)
+            )
+    if len(rows) < 2 or not all(map(str.isdecimal, cells)) or row.words(body.of_values):
+        return False
+    numbers = list(map(int, cells))
     fractional = not any(cell.lstrip("-").isdecimal() for cell in below)
     if numbers == list(range(len(numbers))):
-        return fractional or (not row.cell(0) and body.below(row)[0].cell(0) == "0")
-    if all(YEAR.fullmatch(row.cell(c)) for c in named):
-        alike = sum(bool(YEAR.fullmatch(cell)) for cell in below)
-        return len(set(numbers)) == len(numbers) and alike < len(below) / 10
-    even = len(numbers) > 2 and len({b - a for a, b in pairwise(numbers)}) == 1 < len(set(numbers))
-    return even and fractional and is_text(row.cell(0))
+        return fractional or (not row.cell(0) and rows[0].cell(0) == "0")
+    even = len(numbers) > 2 and len({b - a for a, b in pairwise(numbers)}) == 1
+    return even and numbers[0] != numbers[1] and fractional and is_text(row.cell(0))

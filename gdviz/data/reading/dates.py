@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from gdviz.data.column import Column, tidy_cells, unreadable_rows
-from gdviz.data.spelling import DATE, TIME, WEEKDAY
+from gdviz.data.column import Column, Floats, Question
+from gdviz.data.limits import TableError
+from gdviz.data.reading.spelling import DATE, TIME, WEEKDAY
+from gdviz.data.reading.strings import tidy_cells, unreadable_rows
+from gdviz.data.reading.zones import without_zone_names
 
 ISO = re.compile(r"\d{4}-\d\d-\d\d")
 YEAR, MONTH_NUMBER = r"(18|19|20)\d\d", "(0[1-9]|1[0-2])"
@@ -40,49 +42,62 @@ ORDERS = {
 }
 WORDS = {"%Y": "year", "%y": "two-digit year", "%m": "month", "%b": "month", "%d": "day"}
 SERIAL_OF_1970 = 25_569
+DAY_OR_MONTH: dict[str, object] = {
+    "Day first, as in 31/12": True,
+    "Month first, as in 12/31": False,
+}
+# "Order date" is one, and "Sales to date" is not.
+DATE_NAME = re.compile(r"(?i)((?!(.*[ _])?(to|by|per|at|on)[ _])\w+[ _])?(date|datum)")
 FUTURE = 10  # A two-digit year is taken to be at most this many years ahead.
 
 
-def read_dates(cells: pa.Array, sample: list[str], day_first: bool | None) -> Column | None:
-    """None if the column is not mostly dates."""
-    compact = next(
-        (order for order, form in COMPACT.items() if all(map(form.fullmatch, sample))), None
-    )
+def read_dates(
+    cells: pa.Array, sample: list[str], day_first: bool | None, wanted: bool
+) -> Column | None:
+    """None if the column is not mostly dates, unless dates are `wanted`."""
+    forms = COMPACT | {"%Y": re.compile(YEAR)} if wanted else COMPACT
+    compact = next((order for order in forms if all(map(forms[order].fullmatch, sample))), None)
     dates = sample if compact else [cell for cell in sample if DATE.fullmatch(cell)]
-    if not dates or 2 * len(dates) < len(sample) or all(map(_is_season, dates)):
+    if not dates or (not wanted and (2 * len(dates) < len(sample) or all(map(_is_season, dates)))):
         return None
     coded = pc.dictionary_encode(tidy_cells(cells))
-    if compact or all(ISO.match(cell) and "m" not in cell.lower() for cell in dates):
-        readings = {"": _days(coded.dictionary, compact or "ISO8601")}
-    elif _year_is_unclear(dates):
-        question = f"has dates like {dates[-1]}, whose year is not clear. Write it with four digits"
-        return Column("text", np.empty(0), question=question)
+    distinct, days_ahead = without_zone_names(coded.dictionary, dates)
+    if compact or all(ISO.match(cell) and not re.search("(?i)[ap]m\\b|at", cell) for cell in dates):
+        readings = {"": _days(distinct, compact or "ISO8601")}
+    elif not wanted and (question := _year_question(dates, day_first)):
+        return Column("date", question=question)
     else:
-        readings = _readings(coded.dictionary, dates)
-    if not readings:
+        readings = _readings(distinct, dates)
+    counts = {order: np.isfinite(days).sum() for order, days in readings.items()}
+    if not any(counts.values()):
         return None
 
-    counts = {order: np.isfinite(days).sum() for order, days in readings.items()}
     best = [order for order, count in counts.items() if count == max(counts.values())]
     if len(best) == 2 and not np.array_equal(readings[best[0]], readings[best[1]], equal_nan=True):
         if day_first is None:
-            question = (
+            text = (
                 f"has only dates like {dates[-1]}, in which the day and the month could be "
                 "swapped. Choose which comes first"
             )
-            return Column("date", np.empty(0), question=question)
+            return Column("date", question=Question(text, "day_first", DAY_OR_MONTH))
         best = best if day_first else best[::-1]
-    values = readings[best[0]][np.asarray(coded.indices)]
+    values = (readings[best[0]] - days_ahead)[np.asarray(coded.indices)]
     order = ", ".join(WORDS[part] for part in best[0].split())
     return Column("date", values, unreadable_rows(cells, values), order and f"dates as {order}")
 
 
-def from_serials(name: str, column: Column) -> Column:
-    """A column called Date that holds a spreadsheet's day numbers, such as 45292, as dates."""
-    if column.kind != "number" or not re.search(r"(?i)(?<![a-z])(date|datum)$", name):
+def from_day_numbers(name: str, column: Column, wanted: str | None) -> Column:
+    """A spreadsheet's day numbers, such as 45292, as dates.
+
+    It takes both a name that means a date, and numbers that fall in living memory.
+    """
+    if not wanted and not DATE_NAME.fullmatch(name):
         return column
     known = column.values[~np.isnan(column.values)]
-    if len(known) == 0 or known.min() < 10_000 or known.max() > 80_000:
+    if wanted == "date":
+        if len(known) == 0 or not 1 <= np.min(known) <= np.max(known) < 3_000_000:
+            raise TableError(f"“{name}” cannot be read as dates: it has no dates or day numbers.")
+    elif wanted or len(known) == 0 or not 15_000 < np.min(known) <= np.max(known) < 60_000:
         return column
     values = column.values - SERIAL_OF_1970
     return Column("date", values, column.unreadable, "dates as spreadsheet day numbers")
@@ -94,18 +109,24 @@ def _is_season(cell: str) -> bool:
     return years is not None and (int(years[1]) + 1) % 100 == int(years[2])
 
 
-def _year_is_unclear(dates: list[str]) -> bool:
+def _year_question(dates: list[str], day_first: bool | None) -> Question | None:
     """As in Jan 10, Jan 11 or 24-01-15, 24-01-16, where what should be the year changes fastest."""
-    parts = [_words(cell).split() for cell in dates]
-    if any(_shape(" ".join(part)) not in ("MN", "NNN") for part in parts):
-        return False
-    if any(len(part[-1]) == 1 for part in parts):
-        return True
+    parts = [_words(re.sub(TIME, "", cell, flags=re.IGNORECASE)).split() for cell in dates]
+    shapes = {_shape(" ".join(part)) for part in parts}
+    if not shapes <= {"MN", "NNN"} or any(int(part[-1]) > 31 for part in parts):
+        return None
     changes = [sum(a[place] != b[place] for a, b in pairwise(parts)) for place in (0, -1)]
-    return changes[1] > 2 * changes[0] and all(int(part[-1]) <= 31 for part in parts)
+    if changes[1] <= 2 * changes[0] and all(len(part[-1]) == 2 for part in parts):
+        return None
+    # Years end on the last of a month, and whoever says that the day comes first has answered.
+    at_month_ends = all({"30", "31"} & {*part[:2]} for part in parts)
+    if shapes == {"NNN"} and (at_month_ends or day_first is not None):
+        return None
+    text = f"has dates like {dates[-1]}, whose year is not clear. Write it with four digits, or say"
+    return Question(f"{text} that it comes last", "types", {"The year comes last": "date"})
 
 
-def _readings(cells: pa.Array, dates: list[str]) -> dict[str, NDArray[np.float64]]:
+def _readings(cells: pa.Array, dates: list[str]) -> dict[str, Floats]:
     """The days that each possible order of the parts gives."""
     parts = pc.extract_regex(cells, f"(?i)^(?P<day>.*?)(?P<time>{TIME})?$")
     coded = pc.dictionary_encode(parts.field("day"))
@@ -120,7 +141,7 @@ def _readings(cells: pa.Array, dates: list[str]) -> dict[str, NDArray[np.float64
 
 def _words(day: str) -> str:
     """“5-January-2024” as “5 Jan 2024”, and a quarter as its first month."""
-    day = re.sub(rf"(?i)^{WEEKDAY}|(?<=\d{{4}})M(?=\d)", " ", day)
+    day = re.sub(rf"(?i)^{WEEKDAY}|(?<=\d{{4}})M(?=\d)|(?<=\d)(st|nd|rd|th)( of)?\b", " ", day)
     day = re.sub(r"(?i)Q([1-4])", lambda quarter: f" {3 * int(quarter[1]) - 2}", day)
     return " ".join(
         part[:3] if part.isalpha() else part for part in re.findall(r"\d+|[A-Za-z]+", day)
@@ -132,15 +153,15 @@ def _shape(day: str) -> str:
     return "".join("M" if part.isalpha() else "Y" if len(part) == 4 else "N" for part in parts)
 
 
-def _times(cells: pa.Array) -> NDArray[np.float64]:
+def _times(cells: pa.Array) -> Floats:
     """Times of day as fractions of a day, 0 where there is none."""
     coded = pc.dictionary_encode(cells)
-    stamps = ["1970-01-01 " + time.lstrip(", T") for time in coded.dictionary.to_pylist()]
-    fractions: NDArray[np.float64] = _days(pa.array(stamps), "mixed")[np.asarray(coded.indices)]
+    stamps = ["1970-01-01 " + time.lstrip(", Tat") for time in coded.dictionary.to_pylist()]
+    fractions: Floats = _days(pa.array(stamps), "mixed")[np.asarray(coded.indices)]
     return fractions
 
 
-def _days(cells: pa.Array, order: str) -> NDArray[np.float64]:
+def _days(cells: pa.Array, order: str) -> Floats:
     text = cells.to_pandas()
     text = text.where(~text.isin(["now", "today"]))  # pandas would read these as this moment.
     stamps = pd.DatetimeIndex(pd.to_datetime(text, format=order, errors="coerce", utc=True))

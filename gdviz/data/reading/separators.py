@@ -11,12 +11,19 @@ import pyarrow.compute as pc
 from clevercsv import Detector
 
 from gdviz.data.limits import TableError
-from gdviz.data.spelling import is_value
+from gdviz.data.reading.spelling import is_value
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+HEAD_LINES, HEAD_BYTES = 300, 100_000  # The table must start within these.
 SAMPLE_LINES, SAMPLE_CHARACTERS = 40, 6000
 WIDE_GAP = r"[ \t]{2,}|\t"
 DATE_THEN_TIME = r"(\d[-/.]\d\d?[-/.]\d+) (\d\d?:\d\d)"
+
+
+def head_of(text: bytes) -> list[str]:
+    lines = text[:HEAD_BYTES].decode(errors="ignore").split("\n")
+    whole = lines[:-1] if len(text) > HEAD_BYTES and len(lines) > 1 else lines
+    return whole[:HEAD_LINES]
 
 
 def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
@@ -29,12 +36,21 @@ def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
         ) from None
 
 
+def _data_lines(lines: list[str]) -> list[str]:
+    """The last lines that are rich in digits, since titles and details come first and have few."""
+    lines = [line for line in lines if re.search(r"\d", line) and not line.startswith("#")]
+    lines = lines[-SAMPLE_LINES:]
+    shares = [
+        len(re.findall(r"\d", line[:1000])) / len(line[:1000].replace(" ", "")) for line in lines
+    ]
+    usual = sorted(shares)[-3:][0] if shares else 0
+    return [line for line, share in zip(lines, shares, strict=True) if share >= usual / 3]
+
+
 def find_separator(lines: list[str]) -> str:
-    """Judge by the last lines that hold digits, since titles and details come first."""
     if declared := re.fullmatch(r'"?sep=([,;\t|])"?', lines[0]):  # Excel's own convention.
         return declared[1]
-    body = [line for line in lines if re.search(r"\d", line) and not line.startswith("#")]
-    body = (body or lines)[-SAMPLE_LINES:]
+    body = _data_lines(lines) or lines[-SAMPLE_LINES:]
     body = [
         line[:SAMPLE_CHARACTERS] for line in body[-1 - SAMPLE_CHARACTERS // len(body[0] + " ") :]
     ]
@@ -56,9 +72,9 @@ def find_separator(lines: list[str]) -> str:
     return str(separator)
 
 
-def even_out_spaces(text: bytes, head: list[str]) -> tuple[bytes, str]:
+def even_out_spaces(text: bytes) -> tuple[bytes, str]:
     """Aligned text with exactly one separator between its cells, and that separator."""
-    body = [line.strip() for line in head[-SAMPLE_LINES:] if re.search(r"\d", line)]
+    body = [line.strip() for line in _data_lines(head_of(text))]
     wide = Counter(len(re.split(WIDE_GAP, line)) for line in body)
     narrow = Counter(len(line.split()) for line in body)
     # "New York  8.3": where only the wide gaps make even rows, single spaces belong to the cells.

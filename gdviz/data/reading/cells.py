@@ -6,19 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 from pyarrow import csv
 
-from gdviz.data.layout import Layout
-from gdviz.data.limits import MOST_ROWS, TableError, check_size
-from gdviz.data.separators import split
+from gdviz.data.column import Ints, Mask
+from gdviz.data.limits import MOST_ROWS, check_size
+from gdviz.data.reading.layout import Layout
+from gdviz.data.reading.rows import Row, unclosed_quote
+from gdviz.data.reading.separators import split
+from gdviz.data.reading.spelling import is_value
 
 
 @dataclass(frozen=True)
 class Cells:
     columns: list[pa.Array]
-    lines: NDArray[np.int64]
-    overfull: NDArray[np.bool_]  # Rows with more cells than there are columns.
+    lines: Ints
+    short: Mask  # Rows with fewer cells than is usual.
+    has_extra: Mask  # Rows with cells past the last column.
+    shifted: Mask  # Those of them whose cells may be in the wrong columns.
 
 
 def cut(text: bytes, separator: str, layout: Layout) -> Cells:
@@ -29,8 +33,10 @@ def cut(text: bytes, separator: str, layout: Layout) -> Cells:
     start = 0
     for _ in range(layout.first_line - 1):
         start = text.index(b"\n", start) + 1
-    body = pa.py_buffer(text)[start:]
-    line_count = int(np.count_nonzero(np.frombuffer(body, np.uint8)[:-1] == ord("\n"))) + 1
+    tail = text[-10_000:]
+    end = len(text) - len(tail) + len(tail.rstrip(b"\n \x1a"))  # Where its last mark is.
+    body = pa.py_buffer(text)[start:end]
+    line_count = int(np.count_nonzero(np.frombuffer(body, np.uint8) == ord("\n"))) + 1
     if line_count > 2 * MOST_ROWS + 1000:  # Room for a blank line after each row, and notes.
         check_size(line_count, 1)
     width = len(layout.names)
@@ -42,10 +48,17 @@ def cut(text: bytes, separator: str, layout: Layout) -> Cells:
     is_odd[list(odd_rows)] = True
     odd = [next(split([text], separator), []) for text in odd_rows.values()]
 
-    overfull = np.zeros(count, dtype=bool)
-    overfull[is_odd] = [any(map(str.strip, cells[width:])) for cells in odd]
+    short, has_extra, shifted = np.zeros((3, count), dtype=bool)
+    short[is_odd] = [len(cells) < layout.usual_width for cells in odd]
+    longer = dict(zip(odd_rows, odd, strict=True))
     for surplus in columns[width:]:
-        overfull[~is_odd] |= np.asarray(pc.not_equal(pc.utf8_trim_whitespace(surplus), ""))
+        has_extra[~is_odd] |= np.asarray(pc.not_equal(pc.utf8_trim_whitespace(surplus), ""))
+    if has_extra.any():
+        rows = [column.filter(has_extra[~is_odd]).to_pylist() for column in columns]
+        longer |= zip(np.flatnonzero(has_extra), map(list, zip(*rows, strict=True)), strict=True)
+    for index, cells in longer.items():
+        has_extra[index] = any(map(str.strip, cells[width:]))
+        shifted[index] = has_extra[index] and _is_shifted(Row(0, cells), layout)
     columns = columns[:width] + [pa.repeat("", len(columns[0]))] * (width - len(columns))
     if odd:
         order = pa.array(
@@ -62,7 +75,17 @@ def cut(text: bytes, separator: str, layout: Layout) -> Cells:
         _check_quotes(columns, separator, lines, breaks)
     if b" " in text or (separator != "\t" and b"\t" in text):
         columns = [pc.ascii_trim_whitespace(column) for column in columns]
-    return Cells(columns, lines, overfull)
+    return Cells(columns, lines, short, has_extra, shifted)
+
+
+def _is_shifted(row: Row, layout: Layout) -> bool:
+    """Whether a row's extra cells come from a stray separator, and are not a note beside it."""
+    width = len(layout.names)
+    if not row.cell(width):
+        return False
+    of_text = [place for place in range(width) if place not in layout.of_values]
+    misplaced = row.words(layout.of_values) or row.values(of_text)
+    return bool(misplaced or is_value(row.cell(width)))
 
 
 def _read(body: pa.Buffer, separator: str, width: int) -> tuple[list[pa.Array], dict[int, str]]:
@@ -87,9 +110,7 @@ def _read(body: pa.Buffer, separator: str, width: int) -> tuple[list[pa.Array], 
     return [column.chunk(0) for column in table.combine_chunks().columns], odd_rows
 
 
-def _check_quotes(
-    columns: list[pa.Array], separator: str, lines: NDArray[np.int64], breaks: NDArray[np.int64]
-) -> None:
+def _check_quotes(columns: list[pa.Array], separator: str, lines: Ints, breaks: Ints) -> None:
     """Refuse a stray quotation mark, which would swallow the rows after it."""
     mark = re.escape(separator)
     swallowed_row = rf"\n([^\n{mark}]*{mark}){{{len(columns) - 1}}}[^\n{mark}]*(\n|$)"
@@ -100,8 +121,4 @@ def _check_quotes(
             pc.match_substring_regex(cells, rf"\n[^\n]*(\d{mark}|{mark}-?\d)"),
         )
         if pc.any(stray).as_py():
-            line = lines[breaks > 0][np.asarray(stray)][0]
-            raise TableError(
-                f"A quotation mark on line {line:,} is not closed, so the rows after it would be "
-                "lost. Close it or remove it."
-            )
+            raise unclosed_quote(lines[breaks > 0][np.asarray(stray)][0])

@@ -1,4 +1,4 @@
-"""What a cell looks like: missing, a value (a number or a date), or text.
+"""What a cell looks like: missing, a value (a number, a date or a time), or text.
 
 These loose tests find the shape of a table. `numbers` and `dates` do the strict reading.
 """
@@ -15,18 +15,31 @@ MISSING = frozenset(
 DASHES = "−‒–—‐"
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪฿]|(?:USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|Rs\.?|kr\.?) )"
 UNIT = r"[%‰°€£$¥₹₩₽₺A-Za-zµμΩ][^\s\d,;|()]{0,9}[23]?"
-# Groups: the currency before the digits, and the unit after them.
+FOOTNOTE = r"(?:[*†]{1,3}|\([a-z]{1,2}\)|\[\w{1,2}\])"
+# Groups: the currency before the digits, and what comes after them, with its space.
 NUMBER = re.compile(
     rf"\(?[-+]? ?({CURRENCY})? ?[-+]?(?:\d{{1,3}}(?:[ '’]\d{{3}})+)?(?:[.,]?\d)*\.?"
-    rf"(?<=[\d.])(?:[eE][-+]?\d+)? ?({UNIT})?[-)]?"
+    rf"(?<=[\d.])(?:[eE][-+]?\d+)?( ?(?:{UNIT}|{FOOTNOTE}))? ?[-)]?"
 )
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? "
-TIME = r"(?:,? |T)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?: ?(?:Z|UTC|[-+]\d\d:?\d\d))?"
+ZONE_NAME = (
+    r"(?:(?:UTC|GMT)(?:[-+]\d\d?(?::?\d\d)?)?|(?-i:[A-Z]{1,4}T|[A-Z]\w+/[\w/]+))(?: \([\w ]+\))?"
+)
+TIME = (
+    r"(?:,? (?:at )?|T)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?"
+    rf"(?: ?(?:Z|[-+]\d\d(?::?\d\d)?))?(?: ?{ZONE_NAME})?"
+)
+DAY = r"\d{1,4}(?:st|nd|rd|th)?"
 DATE = re.compile(
     rf"(?:{WEEKDAY})?"
     r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|\d{4}[-/M]\d\d?|\d\d?/\d{4}|\d{4}[- ]?Q[1-4]|Q[1-4][- ]\d{4}"
-    rf"|(?:\d{{1,4}}\.?[-/ ]?)?{MONTH},?[-/ ]?\d{{1,4}}(?:,?[-/ ]\d{{2,4}})?)(?:{TIME})?",
+    rf"|(?:{DAY}\.?(?: of |[-/ ])?)?{MONTH},?[-/ ]?{DAY}(?:,?[-/ ]\d{{2,4}})?)(?:{TIME})?",
+    re.IGNORECASE,
+)
+DURATION = re.compile(
+    r"(?P<sign>-)?(?:(?P<days>\d{1,9}) days?,? )?(?P<first>\d{1,9}):(?P<second>[0-5]\d)"
+    r"(?::(?P<third>[0-5]\d))?(?P<fraction>[.,]\d{1,9})?(?: ?(?P<half>[ap])\.?m\.?)?",
     re.IGNORECASE,
 )
 _PLAIN_DASH = str.maketrans(dict.fromkeys(DASHES, "-"))
@@ -50,9 +63,9 @@ def is_missing(cell: str) -> bool:
 
 def is_value(cell: str) -> bool:
     cell = tidy(cell)
-    if len(cell) > 50 or not any(map(str.isdigit, cell)):
+    if len(cell) > 80 or not any(map(str.isdigit, cell)):
         return False
-    return bool(NUMBER.fullmatch(cell) or DATE.fullmatch(cell))
+    return bool(NUMBER.fullmatch(cell) or DATE.fullmatch(cell) or DURATION.fullmatch(cell))
 
 
 def is_text(cell: str) -> bool:

@@ -1,0 +1,80 @@
+"""A small table as a frame to edit, and the edited frame as a table with the same line numbers."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from gdviz.data.column import SECONDS_A_DAY, Column, Floats, Ints
+from gdviz.data.reading.times import seconds_of
+from gdviz.data.table import PREVIEW_ROWS, Table
+from gdviz.time_text import as_time
+
+DELETED = "deleted in the editor"
+
+
+def as_frame(table: Table, first: list[str]) -> pd.DataFrame:
+    """The columns with values, these names first. Its index is each row's line."""
+    names = [name for name in dict.fromkeys([*first, *table.columns]) if name in table.columns]
+    cells = {name: _cells(table.columns[name]) for name in names if table.columns[name].has_values}
+    return pd.DataFrame(cells).set_axis(table.lines)
+
+
+def with_rows(table: Table, frame: pd.DataFrame) -> Table:
+    """`frame` is `as_frame(table)` after some edits. A row with no line is new."""
+    is_new = np.asarray(frame.index.isna())
+    last = max(lines.max(initial=0) for lines in [table.lines, *table.skipped.values()])
+    lines = np.where(is_new, last + is_new.cumsum(), frame.index.to_numpy(float)).astype(np.int64)
+
+    def moved(rows: Ints) -> Ints:
+        return np.flatnonzero(np.isin(lines, table.lines[rows]))
+
+    columns, preview = {}, {}
+    for name, column in table.columns.items():
+        if name in frame:
+            values, unreadable = _values(column, frame[name]), moved(column.unreadable)
+            still_unreadable = unreadable[np.isnan(values[unreadable])]
+            columns[name] = replace(column, values=values, unreadable=still_unreadable)
+            preview[name] = [_shown(cell) for cell in frame[name][:PREVIEW_ROWS]]
+    deleted = np.union1d(table.skipped.get(DELETED, lines[:0]), np.setdiff1d(table.lines, lines))
+    return Table(
+        columns,
+        lines,
+        preview,
+        skipped=table.skipped | {DELETED: deleted},
+        labelled={statistic: moved(rows) for statistic, rows in table.labelled.items()},
+        transposed=table.transposed,
+    )
+
+
+def _cells(column: Column) -> pd.Series:
+    values = pd.Series(column.values)
+    match column.kind:
+        case "date":
+            return pd.Series((column.values * SECONDS_A_DAY).round().astype("datetime64[s]"))
+        case "time":
+            return values.map(as_time, na_action="ignore").astype("string")
+        case "category":
+            codes = values.fillna(-1).astype(int).tolist()
+            return pd.Series(pd.Categorical.from_codes(codes, pd.Index(column.levels)))
+    return values
+
+
+def _values(column: Column, cells: pd.Series) -> Floats:
+    match column.kind:
+        case "date":
+            cells = (cells - pd.Timestamp(0).as_unit("s")) / pd.Timedelta(days=1)
+        case "time":
+            return seconds_of(pa.array(cells.fillna("").tolist(), pa.string()))
+        case "category":
+            cells = cells.astype(object).map(
+                {name: code for code, name in enumerate(column.levels)}
+            )
+    return cells.to_numpy(float, na_value=np.nan)
+
+
+def _shown(cell: object) -> str:
+    if pd.isna(cell):
+        return ""
+    return f"{cell:.6g}" if isinstance(cell, float) else str(cell).removesuffix(" 00:00:00")

@@ -1,0 +1,178 @@
+"""Which columns to start with: y by its name or as the last, and x by how well it predicts y."""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gdviz.data.column import Floats
+from gdviz.data.limits import TableError
+
+if TYPE_CHECKING:
+    from gdviz.data.table import Table
+
+ID_NAME = re.compile(
+    r"(?i:unnamed: \d+|index|idx|(.*[ _.-])?id|id[ _].*|no\.?|nr\.?|#|row(names?)?|"
+    r"(.* )?(no\.?|code)|(student|order|serial|case|phone) number|zip|phone)|.*[a-z]I[Dd]"
+)
+TIME_NAME = re.compile(r"(?i)(year|month|week|day|hour|time|t|x)s?\b")
+STAMP_NAME = re.compile(r"(?i)time ?stamp|zeitstempel|(start|completion) time|submi\w+( \w+)?")
+TARGET_NAME = re.compile(r"(?i)y|y[ _].*|target|label|response|outcome")
+AMOUNT_NAME = re.compile(r"(?i).*(price|sales|salary).*|close")
+OUTCOME_NAME = re.compile(
+    r"(?i)(.*[ _])?(surviv|pass|fail|admit|churn|default|purchas|bought|click|approv|accept|"
+    r"success|died|death|disease|class|result|won|fraud|spam)\w*\??"
+)
+YES_OR_NO = [("no", "yes"), ("n", "y"), ("false", "true")]
+
+
+def propose(table: "Table") -> tuple[str, str]:
+    if len(table.lines) < 2:
+        raise TableError("A line needs at least two rows of data, and this table has fewer.")
+    columns = _Columns(table)
+    y = columns.best_y()
+    x = min(
+        (name for name in table.names_for_x if name != y and columns.varies(name)),
+        key=lambda name: columns.rank_as_x(name, y),
+    )
+    return x, y
+
+
+class _Columns:
+    def __init__(self, table: "Table") -> None:
+        self.table, self.columns = table, table.columns
+        # Enough to judge by. It is empty where a column has a question.
+        stride = 1 + len(table.lines) // 5000
+        self.samples = {name: column.values[::stride] for name, column in table.columns.items()}
+
+    def best_y(self) -> str:
+        names = [name for name in self.table.names_for_y if self.varies(name)]
+        if not names:
+            raise TableError(
+                "A line needs a column of numbers that vary, to be y, and this table has none."
+            )
+        # Each test narrows the choice, unless it would leave nothing.
+        tests: list[Callable[[str], object]] = [
+            lambda name: not self.is_id(name),
+            lambda name: not self.columns[name].question or len(self.measured()) < 2,
+            lambda name: not self.is_sparse(name),
+            TARGET_NAME.fullmatch,
+            lambda name: self.is_yes_or_no(name) and OUTCOME_NAME.fullmatch(name),
+            lambda name: AMOUNT_NAME.fullmatch(name) and not self.columns[name].levels,
+            self.is_outcome_by_place,
+            lambda name: not self.columns[name].levels,
+            lambda name: not TIME_NAME.match(name),
+            lambda name: self.columns[name].question or len(np.unique(self.known(name))) > 4,
+        ]
+        for is_better in tests:
+            names = list(filter(is_better, names)) or names
+        return names[-1]
+
+    def rank_as_x(self, name: str, y: str) -> tuple[int, float]:
+        """The lowest is the best."""
+        column = self.columns.get(name)
+        if column is None:
+            return 6, 0
+        correlation = self.correlation(name, y)
+        faults = [
+            self.is_sparse(name) or self.is_count(name),
+            self.is_stamp(name),
+            self.is_near_copy(name, y),
+            self.is_yes_or_no(name) or bool(column.levels),
+            bool(column.question),
+            False,  # The row number's place.
+            self.is_id(name) or (self.is_yes_or_no(name) and bool(OUTCOME_NAME.fullmatch(name))),
+        ]
+        worst = max((place for place, fault in enumerate(faults, start=1) if fault), default=0)
+        return worst, -correlation - self.leads_a_series(name, y)
+
+    def leads_a_series(self, name: str, y: str) -> bool:
+        """A table that begins with a year, or with a date and holds little else."""
+        measured = self.measured()
+        if [name] != measured[:1]:
+            return False
+        others = [other for other in measured[1:] if other != y and not self.is_near_copy(other, y)]
+        return bool(TIME_NAME.match(name)) or (
+            self.columns[name].kind == "date" and len(others) < 2
+        )
+
+    def measured(self) -> list[str]:
+        return [
+            name
+            for name, column in self.columns.items()
+            if column.has_values and not column.levels and not self.is_id(name)
+        ]
+
+    def varies(self, name: str) -> bool:
+        column = self.columns.get(name)
+        if column is None or column.question:
+            return True
+        return bool(
+            np.fmax.reduce(column.values, initial=-np.inf)
+            > np.fmin.reduce(column.values, initial=np.inf)
+        )
+
+    def known(self, name: str) -> Floats:
+        return np.extract(~np.isnan(self.samples[name]), self.samples[name])
+
+    def is_sparse(self, name: str) -> bool:
+        return 2 * len(self.known(name)) < len(self.samples[name])
+
+    def is_id(self, name: str) -> bool:
+        """By its name. An unnamed first column must also count its rows."""
+        if self.columns[name].kind != "number" or (self.known(name) % 1).any():
+            return False
+        if name == "Column 1":
+            return self.counts(name) and len(self.columns) > 2
+        return bool(ID_NAME.fullmatch(name))
+
+    def counts(self, name: str) -> bool:
+        values = self.columns[name].values[:1000]
+        return len(values) > 7 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+
+    def is_count(self, name: str) -> bool:
+        """A few rows of 1, 2, 3 can be a dose or an hour, but many are a numbering."""
+        is_first = name == self.table.names[0] and not TIME_NAME.match(name)
+        return is_first and len(self.table.lines) >= 20 and self.counts(name)
+
+    def is_stamp(self, name: str) -> bool:
+        return self.columns[name].kind == "date" and bool(STAMP_NAME.fullmatch(name))
+
+    def is_yes_or_no(self, name: str) -> bool:
+        if levels := self.columns[name].levels:
+            return tuple(map(str.lower, levels)) in YES_OR_NO or (
+                len(levels) == 2 and bool(OUTCOME_NAME.fullmatch(name))
+            )
+        return set(np.unique(self.known(name))) == {0, 1}
+
+    def is_outcome_by_place(self, name: str) -> bool:
+        """A 0/1 column that comes last, or that would otherwise have to be x."""
+        others = [other for other in self.measured() if other != name]
+        return self.is_yes_or_no(name) and (name == self.table.names_for_x[-2] or len(others) == 1)
+
+    def is_near_copy(self, name: str, y: str) -> bool:
+        """Nearly the same values, or the same in other units."""
+        correlation = self.correlation(name, y)
+        if correlation < 0.9 or self.columns[name].kind == "date" or TIME_NAME.match(name):
+            return False
+        apart = np.nanmedian(np.abs(self.samples[name] - self.samples[y]))
+        close = max(0.25 * self.known(y).std(), 0.05 * abs(self.known(y).mean()))
+        is_namesake = bool(_words(name) & _words(y)) and correlation > 0.98
+        # A few rows on an exact line are more likely an exercise than a conversion.
+        is_converted = correlation > 0.9999 and len(self.table.lines) >= 20
+        return bool(apart < close or is_namesake or is_converted)
+
+    def correlation(self, x: str, y: str) -> float:
+        if self.columns[x].question or self.columns[y].question:
+            return 0.0
+        pair = np.array([self.samples[x], self.samples[y]])
+        pair = pair[:, ~np.isnan(pair).any(axis=0)]
+        if pair.shape[1] < 3:
+            return 0.0
+        with np.errstate(all="ignore"):
+            return float(np.nan_to_num(abs(np.corrcoef(pair)[0, 1])))
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]{3,}", name.lower())) - {"column"}

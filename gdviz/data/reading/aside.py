@@ -1,0 +1,78 @@
+"""The lines under a header that are no rows of its table, each with its reason."""
+
+import numpy as np
+import pyarrow as pa
+
+from gdviz.data.column import Mask
+from gdviz.data.reading.cells import Cells
+from gdviz.data.reading.layout import Layout
+from gdviz.data.reading.rows import Row
+from gdviz.data.reading.spelling import is_text
+from gdviz.data.reading.strings import all_characters, are_filled, matching
+
+EMPTY = "empty"
+NOTE = "a note or another table"
+MOST_SUSPECTS = 1000  # Lines of words that are looked at one by one.
+
+
+def set_aside(cells: Cells, layout: Layout, separator: str) -> tuple[dict[str, Mask], Mask]:
+    """The lines by reason, of which the first that is true counts; and the lines with one cell."""
+    filled = [are_filled(column) for column in cells.columns]
+    # Cells to the right of the table make no row, and unmake none.
+    counts = np.sum(filled[: layout.width], axis=0, dtype=np.int16)
+    empty = ~np.any(filled, axis=0) & ~cells.has_extra
+    comments = _are_comments(cells.columns[0])
+    lone = (counts == 1) & (layout.width > 1)
+    repeats, notes = _lines_of_words(cells, layout, empty, lone)
+    # Between spaces an empty cell leaves no trace, so nobody can tell which one a row lacks.
+    short = ~filled[layout.last_filled] if separator == " " else np.zeros_like(empty)
+    return {
+        EMPTY: empty,
+        "a comment": comments,
+        "the header again": repeats,
+        NOTE: notes | (counts == 0),
+        "more cells than there are columns": cells.shifted,
+        "fewer cells than there are columns": short,
+    }, lone
+
+
+def _are_comments(first_cells: pa.Array) -> Mask:
+    if b"#" not in all_characters(first_cells):
+        return np.zeros(len(first_cells), dtype=bool)
+    return matching(first_cells, "^#( |$)")
+
+
+def _lines_of_words(cells: Cells, layout: Layout, empty: Mask, lone: Mask) -> tuple[Mask, Mask]:
+    """Of the lines with no value: those that repeat the header, and those that are notes.
+
+    A note is one cell of text that stands apart from the table, or has fewer cells than its rows.
+    After a gap, new names over the columns begin another table.
+    """
+    repeats, notes = np.zeros_like(empty), np.zeros_like(empty)
+    suspects = np.flatnonzero(~empty)
+    for place in layout.of_values:
+        column = cells.columns[place]
+        if len(suspects) < len(column):
+            column = column.take(suspects)
+        suspects = suspects[~_end_in_a_digit(column)]
+    for index in suspects[-MOST_SUSPECTS:] if layout.of_values else []:
+        row = Row(0, [column[index].as_py() for column in cells.columns])
+        if row.values(layout.of_values):
+            continue
+        words = {row.cell(place) for place in layout.of_values if is_text(row.cell(place))}
+        apart = index > 0 and (empty[index - 1] or notes[index - 1])
+        if words and words <= set(layout.header_cells):
+            repeats[index] = True
+        elif len(words) >= 2 and apart:
+            notes[index:] = True
+            break
+        elif lone[index] and (apart or cells.short[index]):
+            notes[index] = any(map(is_text, row.cells))
+    return repeats, notes
+
+
+def _end_in_a_digit(cells: pa.Array) -> Mask:
+    """A quick test that passes over most values: they begin and end with a digit."""
+    offsets = np.frombuffer(cells.buffers()[1], np.int32)[cells.offset :][: len(cells) + 1]
+    characters = np.frombuffer(all_characters(cells) + b" ", np.uint8)
+    return np.asarray((characters[offsets[:-1]] - np.uint8(ord("0")) < 10) & (np.diff(offsets) > 0))
