@@ -11,7 +11,6 @@ Mask = NDArray[np.bool_]
 
 NO_ROWS: Ints = np.empty(0, dtype=np.int64)
 SECONDS_A_DAY = 86_400
-USABLE = ("number", "date", "time", "category")
 
 
 @dataclass(frozen=True)
@@ -30,13 +29,14 @@ class Column:
     A date counts days from 1970-01-01, a time seconds, and a category its place in `levels`.
     """
 
-    kind: str  # text, or one of USABLE
+    kind: str  # number, date, time, category or text
     values: Floats = field(default_factory=lambda: np.empty(0))
     # The rows whose cell was neither a value nor a usual spelling of a missing one.
     unreadable: Ints = field(default_factory=lambda: NO_ROWS)
     spelling: str = ""  # How it was written, when that is worth saying.
     question: Question | None = None
     levels: tuple[str, ...] = ()
+    says_total: Ints = field(default_factory=lambda: NO_ROWS)  # Of the unreadable rows.
 
     @property
     def has_values(self) -> bool:

@@ -33,9 +33,14 @@ def with_rows(table: Table, frame: pd.DataFrame) -> Table:
     columns, preview = {}, {}
     for name, column in table.columns.items():
         if name in frame:
-            values, unreadable = _values(column, frame[name]), moved(column.unreadable)
-            still_unreadable = unreadable[np.isnan(values[unreadable])]
-            columns[name] = replace(column, values=values, unreadable=still_unreadable)
+            values = _values(column, frame[name])
+            gaps = np.flatnonzero(np.isnan(values))  # A cell that is filled in is read now.
+            columns[name] = replace(
+                column,
+                values=values,
+                unreadable=np.intersect1d(moved(column.unreadable), gaps),
+                says_total=np.intersect1d(moved(column.says_total), gaps),
+            )
             preview[name] = [_shown(cell) for cell in frame[name][:PREVIEW_ROWS]]
     deleted = np.union1d(table.skipped.get(DELETED, lines[:0]), np.setdiff1d(table.lines, lines))
     return Table(

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 ID_NAME = re.compile(
     r"(?i:unnamed: \d+|index|idx|(.*[ _.-])?id|id[ _].*|no\.?|nr\.?|#|row(names?)?|"
-    r"(.* )?(no\.?|code)|(student|order|serial|case|phone) number|zip|phone)|.*[a-z]I[Dd]"
+    r"(.* )?(no\.?|code)|(student|order|serial|case|phone) number|zip|phone|subject)|.*[a-z]I[Dd]"
 )
 TIME_NAME = re.compile(r"(?i)(year|month|week|day|hour|time|t|x)s?\b")
 STAMP_NAME = re.compile(r"(?i)time ?stamp|zeitstempel|(start|completion) time|submi\w+( \w+)?")
@@ -120,11 +120,13 @@ class _Columns:
         return 2 * len(self.known(name)) < len(self.samples[name])
 
     def is_id(self, name: str) -> bool:
-        """By its name. An unnamed first column must also count its rows."""
+        """Whole numbers, under such a name or under none."""
         if self.columns[name].kind != "number" or (self.known(name) % 1).any():
             return False
-        if name == "Column 1":
-            return self.counts(name) and len(self.columns) > 2
+        if name == "Column 1":  # With no header at all, it is an id only beside two others.
+            has_header = "Column 2" not in self.columns
+            is_distinct = len(np.unique(self.known(name))) == len(self.known(name))
+            return is_distinct if has_header else self.counts(name) and len(self.columns) > 2
         return bool(ID_NAME.fullmatch(name))
 
     def counts(self, name: str) -> bool:
@@ -147,9 +149,14 @@ class _Columns:
         return set(np.unique(self.known(name))) == {0, 1}
 
     def is_outcome_by_place(self, name: str) -> bool:
-        """A 0/1 column that comes last, or that would otherwise have to be x."""
-        others = [other for other in self.measured() if other != name]
-        return self.is_yes_or_no(name) and (name == self.table.names_for_x[-2] or len(others) == 1)
+        """The only 0/1 column, if it comes last or would otherwise have to be x."""
+        if not self.is_yes_or_no(name):
+            return False
+        others = [
+            other for other in self.table.names_for_y if other != name and not self.is_id(other)
+        ]
+        is_last = name == self.table.names_for_y[-1]
+        return (is_last or len(others) == 1) and not any(map(self.is_yes_or_no, others))
 
     def is_near_copy(self, name: str, y: str) -> bool:
         """Nearly the same values, or the same in other units."""

@@ -52,7 +52,7 @@ def are_totals(chosen: list[Column], everything: list[Column], labelled: Labelle
             for values in _numbers(everything):
                 totals[sums[_is_beyond_any_row(values, sums)]] = True
             for column in chosen:  # A row with that word in place of a value is no data anyway.
-                totals[np.intersect1d(sums, column.unreadable)] = True
+                totals[column.says_total] = True
         for statistic, rows in claims.items():
             for row in rows:
                 totals[row] |= _is_statistic(statistic, numbers, row, ordinary)
@@ -88,18 +88,18 @@ def _all_add_up(numbers: list[Floats], rows: Ints) -> Mask:
 
 
 def _is_beyond_any_row(values: Floats, rows: Ints) -> Mask:
-    """Whether the rows add up a block in this column, to more than any ordinary row holds."""
+    """Whether the rows add up a block in this column, to far more than any ordinary row holds."""
     largest = np.fmax.reduce(np.abs(np.delete(values, rows)), initial=0)
-    several = _blocks((values != 0) & ~np.isnan(values), rows) > 2
-    return np.asarray(
-        (_adds_up(values, rows) & several).any(axis=0) & (np.abs(values[rows]) > largest)
-    )
+    is_beyond = np.abs(values[rows]) > 1.5 * largest
+    is_beyond &= values[rows] != values[rows - 1] + 1  # That is a column that counts the rows.
+    of_several = _blocks((values != 0) & ~np.isnan(values), rows) > 2
+    return np.asarray((_adds_up(values, rows) & of_several).any(axis=0) & is_beyond)
 
 
 def _is_statistic(statistic: str, numbers: list[Floats], row: int, ordinary: Mask) -> bool:
     """Whether the row holds that statistic of the ordinary rows in each of these columns."""
     agrees = []
-    for values in (values for values in numbers if not np.isnan(values[row])):
+    for values in numbers:
         others = values[ordinary & ~np.isnan(values)]
         if len(others) < 2:
             return False

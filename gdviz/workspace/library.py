@@ -3,7 +3,7 @@
 import os
 import threading
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -154,7 +154,18 @@ def _read_data(path: Path) -> Sheets:
     for each in read_visible_sheets(path) if table.sheets else ():
         with suppress(ValueError):
             sheets[str(each.sheet)] = as_source(each)
-    opening = sheets.get(str(table.sheet)) or as_source(table)
+    if table.sheets and not sheets:
+        as_source(table)  # This raises the cause, unless the only table is on a hidden sheet.
+        raise TableError("None of its visible sheets holds a table.")
+    if not sheets:
+        source = as_source(table)
+        return {"": source, FIRST_SHEET: source}
+    # Learners are offered only the sheets that they can open.
+    sheets = {
+        name: replace(source, table=replace(source.table, sheets=tuple(sheets)))
+        for name, source in sheets.items()
+    }
+    opening = sheets.get(str(table.sheet), next(iter(sheets.values())))
     with_two_columns = (source for source in sheets.values() if source.x != (ROW_NUMBER,))
     return sheets | {"": opening, FIRST_SHEET: next(with_two_columns, opening)}
 

@@ -10,6 +10,7 @@ from gdviz.workspace.challenges import is_met
 from gdviz.workspace.library import library
 from gdviz.workspace.links import settings_of
 from gdviz.workspace.settings import Settings
+from tests.data.reading import workbook
 
 LESSON = """
 format = 1
@@ -56,6 +57,8 @@ def test_its_data_and_lessons_are_added(folder):
     ("name", "text", "cause"),
     [
         ("a.csv", "just,words\n", "no rows"),
+        ("a.json", "[1, 2]", "Only these are read"),
+        ("a.csv.bak", "x,y\n1,2\n3,5\n", "Only these are read"),
         ("a.toml", "format = ", "TOML"),
         ("a.toml", LESSON.replace("format = 1", "format = 2"), "format 2"),
         ("a.toml", LESSON.replace("title", "titel"), "title"),
@@ -104,3 +107,22 @@ def test_a_lesson_with_an_automatic_rate_keeps_it_constant(folder):
     (folder / "plants.toml").write_text(LESSON.replace("lr=0.5", "variant=mini-batch&batch=500"))
     settings = settings_of(library().lessons["plants.toml"].runs[0].settings)
     assert (settings.lr, settings.schedule) == (None, "constant")
+
+
+def test_a_workbook_offers_its_visible_sheets_and_what_was_stored_keeps_its_own(folder):
+    def sheet(slope, rows):
+        return [["x", "y"], *([i, slope * i + 1] for i in range(rows))]
+
+    book = workbook(Notes=[["Read me"]], Small=sheet(2, 4), Large=sheet(3, 9), Hidden=sheet(4, 20))
+    (folder / "book.xlsx").write_bytes(book)
+    (folder / "plants.toml").write_text(LESSON.replace("plants.csv", "book.xlsx"))
+
+    def slope(query):
+        return round(library().prepare(settings_of(query)).problem.optimum[1])
+
+    assert (slope("data=book.xlsx"), slope("data=book.xlsx&sheet=Small")) == (3, 2)
+    assert slope("v=1&data=book.xlsx&x=x&y=y") == 2  # As Share wrote it before there were sheets.
+    assert slope(library().lessons["plants.toml"].runs[0].settings) == 2
+    with pytest.raises(ValueError, match="no sheet"):
+        slope("data=book.xlsx&sheet=Hidden")
+    assert library().files["book.xlsx"].table.sheets == ("Small", "Large")

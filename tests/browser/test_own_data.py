@@ -4,7 +4,18 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import choose, go_to, line_csv, query_of, readout, type_in, upload, verdict
+from tests.browser.acts import (
+    choose,
+    edit_first_row,
+    go_to,
+    line_csv,
+    query_of,
+    readout,
+    type_in,
+    upload,
+    verdict,
+)
+from tests.data.reading import workbook
 
 
 def test_an_upload_descends_on_every_page_with_no_setting_touched(visit):
@@ -100,6 +111,66 @@ def test_pasted_cells_can_be_edited(visit):
         expect(page.get_by_text(fit)).to_be_visible()
     choose(page, "Data", "Yours: Pasted text")
     expect(page.get_by_text(re.compile("intercept .*, slope 2$"))).to_be_visible()
+
+
+def test_prose_does_not_replace_a_good_upload(visit):
+    page = visit("/batch")
+    upload(page, line_csv(slope=3))
+    readout(page).to_contain_text("· size")
+    upload(page, "Diary\n" + "".join(f"I ran {i} miles in {9 * i} minutes\n" for i in range(9)))
+    expect(page.get_by_text("is not a table")).to_be_visible()
+    readout(page).to_contain_text("· size")
+
+
+def test_every_line_left_out_can_be_seen_and_a_total_can_be_put_back(visit):
+    page = visit("/data")
+    rows = [f"r{i},{i},{'NA' if i % 2 else 2 * i}" for i in range(1, 41)]
+    upload(page, "\n".join(["name,x,y", *rows, "Total,820,840"]))
+    expect(page.get_by_text("20 rows used. Lines left out: 21.")).to_be_visible()
+    page.get_by_text("Every line left out").click()
+    expect(page.locator("[data-testid=stDataFrame] table")).to_have_attribute("aria-rowcount", "22")
+    choose(page, "Put back totals", "Line 42")
+    expect(page.get_by_text("21 rows used. Lines left out: 20.")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("21 rows used. Lines left out: 20.")).to_be_visible()
+    edit_first_row(page, 2, column=1)
+    expect(page.get_by_text("is missing: 19 in all, on lines 4, 6, 8,")).to_be_visible()
+    expect(page.get_by_text("22 rows used")).to_be_visible()
+
+
+def test_text_times_and_the_row_number_as_columns(visit):
+    page = visit("/batch")
+    upload(page, "wet,lap\nno,0:01:00\nyes,0:01:20\nno,0:01:10\nyes,0:01:30\n")
+    choose(page, "y", "lap")
+    readout(page).to_contain_text(
+        re.compile(r"lap \(s\) = (65\.0|64\.9)\d+ \+ (20\.0|19\.9)\d+ · wet")
+    )
+    expect(page.get_by_text("no = 0, yes = 1")).to_be_visible()
+    expect(page.locator("[data-panel=fit] .ytick").get_by_text("0:01:20")).to_be_visible()
+    choose(page, "x", "Row number")
+    readout(page).to_contain_text(re.compile(r"\+ (8\.00|7\.99)\d+ · Row number"))
+
+
+def test_a_workbooks_other_sheets_are_at_hand_on_every_page(visit):
+    page = visit("/stochastic")
+    data = [["ads", "sales"], *([i, 2 * i + i % 2] for i in range(30))]
+    upload(page, workbook(Summary=[["a", "b"], [1, 2], [2, 5], [4, 4]], Data=data), "book.xlsx")
+    readout(page).to_contain_text("· ads")
+    expect(page.get_by_role("combobox", name="Sheet")).to_have_value("Data")
+    choose(page, "Sheet", "Summary")
+    readout(page).to_contain_text("· a")
+    expect(page.get_by_text("3 rows used")).to_be_visible()
+
+
+def test_series_in_rows_and_a_given_type(visit):
+    page = visit("/data")
+    upload(page, "measure,2020,2021,2022,2023\ncost,1,2,2,4\nsales,10,12,14,16\n")
+    page.get_by_text("Each series is a row").click()
+    expect(page.get_by_text("intercept −4,030, slope 2")).to_be_visible()
+    page.get_by_text("Read it differently").click()
+    page.wait_for_timeout(600)  # Until the fold has opened.
+    choose(page, "Its type", "Dates")
+    expect(page.get_by_text(re.compile(r"slope per year (2|1\.99)"))).to_be_visible()
 
 
 def test_names_stay_text_everywhere(visit):

@@ -1,31 +1,10 @@
-import io
-from datetime import date, datetime
+from datetime import date
 
 import numpy as np
-import openpyxl
 import pytest
 
 import gdviz
-
-
-def read(content, **options):
-    raw = content.encode() if isinstance(content, str) else content
-    return gdviz.read_table(io.BytesIO(raw), **options)
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(raw := io.BytesIO())
-    return raw.getvalue()
-
-
-def days(*parts):
-    return (datetime(*parts) - datetime(1970, 1, 1)).total_seconds() / 86400
+from tests.data.reading import days, read, workbook
 
 
 @pytest.mark.parametrize(
@@ -229,7 +208,7 @@ def test_overrides():
     assert read("1,5 2\n3,5 4\n", separator=",").columns["Column 1"].values.tolist() == [1, 3]
 
 
-def test_a_workbook_opens_at_its_first_table_and_offers_the_rest():
+def test_a_workbook_opens_at_a_table_and_offers_the_rest():
     raw = workbook(
         Notes=[["Read me"]],
         Data=[[], ["day", "y"], [date(2024, 1, 2), 1.234], [date(2024, 2, 1), 2.345]],

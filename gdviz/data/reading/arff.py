@@ -11,9 +11,8 @@ ATTRIBUTE = re.compile(r"""(?im)^[ \t]*@attribute\s+(?:'([^'\n]*)'|"([^"\n]*)"|(
 SINGLY_QUOTED = re.compile(rb"(?<![^,\n\t ])'((?:[^'\\\n]|\\.)*)'")
 
 
-def is_arff(head: list[str]) -> bool:
-    lines = (line.strip().lower() for line in head)
-    return next((line for line in lines if line[:1] not in "%"), "").startswith("@relation")
+def is_arff(text: bytes) -> bool:
+    return bool(re.match(rb"(?i)(?:\s*+%.*+)*+\s*+@relation", text))
 
 
 def from_arff(text: bytes) -> tuple[bytes, int]:

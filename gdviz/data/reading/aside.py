@@ -5,12 +5,11 @@ import pyarrow as pa
 
 from gdviz.data.column import Mask
 from gdviz.data.reading.cells import Cells
-from gdviz.data.reading.layout import Layout
+from gdviz.data.reading.layout import COMMENT, EMPTY, Layout
 from gdviz.data.reading.rows import Row
 from gdviz.data.reading.spelling import is_text
 from gdviz.data.reading.strings import all_characters, are_filled, matching
 
-EMPTY = "empty"
 NOTE = "a note or another table"
 MOST_SUSPECTS = 1000  # Lines of words that are looked at one by one.
 
@@ -18,8 +17,9 @@ MOST_SUSPECTS = 1000  # Lines of words that are looked at one by one.
 def set_aside(cells: Cells, layout: Layout, separator: str) -> tuple[dict[str, Mask], Mask]:
     """The lines by reason, of which the first that is true counts; and the lines with one cell."""
     filled = [are_filled(column) for column in cells.columns]
-    # Cells to the right of the table make no row, and unmake none.
-    counts = np.sum(filled[: layout.width], axis=0, dtype=np.int16)
+    # Nameless cells to the right of the table make no row, and unmake none.
+    own = [rows for place, rows in enumerate(filled) if place < layout.width or layout.names[place]]
+    counts = np.sum(own, axis=0, dtype=np.int16)
     empty = ~np.any(filled, axis=0) & ~cells.has_extra
     comments = _are_comments(cells.columns[0])
     lone = (counts == 1) & (layout.width > 1)
@@ -28,7 +28,7 @@ def set_aside(cells: Cells, layout: Layout, separator: str) -> tuple[dict[str, M
     short = ~filled[layout.last_filled] if separator == " " else np.zeros_like(empty)
     return {
         EMPTY: empty,
-        "a comment": comments,
+        COMMENT: comments,
         "the header again": repeats,
         NOTE: notes | (counts == 0),
         "more cells than there are columns": cells.shifted,
@@ -45,7 +45,7 @@ def _are_comments(first_cells: pa.Array) -> Mask:
 def _lines_of_words(cells: Cells, layout: Layout, empty: Mask, lone: Mask) -> tuple[Mask, Mask]:
     """Of the lines with no value: those that repeat the header, and those that are notes.
 
-    A note is one cell of text that stands apart from the table, or has fewer cells than its rows.
+    A note is one cell of text in a short line, or after a gap below the table.
     After a gap, new names over the columns begin another table.
     """
     repeats, notes = np.zeros_like(empty), np.zeros_like(empty)
@@ -54,7 +54,10 @@ def _lines_of_words(cells: Cells, layout: Layout, empty: Mask, lone: Mask) -> tu
         column = cells.columns[place]
         if len(suspects) < len(column):
             column = column.take(suspects)
-        suspects = suspects[~_end_in_a_digit(column)]
+        suspects = suspects[~_begin_with_a_digit(column)]
+    last_with_digits = np.setdiff1d(np.flatnonzero(~empty)[-MOST_SUSPECTS:], suspects).max(
+        initial=0
+    )
     for index in suspects[-MOST_SUSPECTS:] if layout.of_values else []:
         row = Row(0, [column[index].as_py() for column in cells.columns])
         if row.values(layout.of_values):
@@ -66,13 +69,13 @@ def _lines_of_words(cells: Cells, layout: Layout, empty: Mask, lone: Mask) -> tu
         elif len(words) >= 2 and apart:
             notes[index:] = True
             break
-        elif lone[index] and (apart or cells.short[index]):
+        elif lone[index] and (cells.short[index] or (apart and index > last_with_digits)):
             notes[index] = any(map(is_text, row.cells))
     return repeats, notes
 
 
-def _end_in_a_digit(cells: pa.Array) -> Mask:
-    """A quick test that passes over most values: they begin and end with a digit."""
-    offsets = np.frombuffer(cells.buffers()[1], np.int32)[cells.offset :][: len(cells) + 1]
-    characters = np.frombuffer(all_characters(cells) + b" ", np.uint8)
-    return np.asarray((characters[offsets[:-1]] - np.uint8(ord("0")) < 10) & (np.diff(offsets) > 0))
+def _begin_with_a_digit(cells: pa.Array) -> Mask:
+    """A quick test that passes over most values."""
+    starts = np.frombuffer(cells.buffers()[1], np.int32)[cells.offset :][: len(cells)]
+    first = np.frombuffer(all_characters(cells) + b" ", np.uint8)[starts]
+    return np.asarray((first >= ord("0")) & (first <= ord("9")) & are_filled(cells))

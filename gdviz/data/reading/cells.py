@@ -80,7 +80,7 @@ def cut(text: bytes, separator: str, layout: Layout) -> Cells:
 
 def _is_shifted(row: Row, layout: Layout) -> bool:
     """Whether a row's extra cells come from a stray separator, and are not a note beside it."""
-    width = len(layout.names)
+    width = layout.width
     if not row.cell(width):
         return False
     of_text = [place for place in range(width) if place not in layout.of_values]

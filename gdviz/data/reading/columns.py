@@ -12,10 +12,12 @@ from gdviz.data.limits import MOST_LEVELS, TableError
 from gdviz.data.reading.affixes import strip
 from gdviz.data.reading.categories import read_categories
 from gdviz.data.reading.dates import from_day_numbers, read_dates
+from gdviz.data.reading.labels import rows_saying
 from gdviz.data.reading.numbers import Numbers
 from gdviz.data.reading.options import TYPES, Options
 from gdviz.data.reading.strings import sample_of
 from gdviz.data.reading.times import read_times
+from gdviz.data.totals import LABELS
 
 
 def read_columns(
@@ -34,8 +36,12 @@ def read_columns(
         return _recognize(name, texts[name], counted, options)
 
     def finish(name: str, found: Column | Numbers) -> Column:
-        if isinstance(found, Column):
-            return found
+        column = found if isinstance(found, Column) else as_numbers(name, found)
+        return replace(
+            column, says_total=rows_saying(LABELS["sum"], texts[name], column.unreadable)
+        )
+
+    def as_numbers(name: str, found: Numbers) -> Column:
         column = found.read(options.decimal, marks, text, separator)
         if missing_code is not None:
             column = replace(

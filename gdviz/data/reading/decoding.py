@@ -1,5 +1,6 @@
 """Bytes in any encoding to UTF-8."""
 
+import codecs
 import re
 
 import chardet
@@ -48,11 +49,14 @@ def _words(raw: bytes) -> bytes:
 
     The phrase tips a lone £ or é towards Western, and one Cyrillic or Chinese word outweighs it.
     """
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return raw[:4]  # Its letters are pairs of bytes, which must not be parted.
     start = max(0, int((np.frombuffer(raw or b" ", np.uint8) > 127).argmax()) - 1000)
     sample = raw[start : start + SAMPLE_BYTES]
-    words = re.findall(rb"[^\t-?]+", sample)  # No byte of a letter is among these.
-    if len(sample) == SAMPLE_BYTES:
-        words = words[:-1] or words  # The last may be cut within a letter.
+    if len(sample) < SAMPLE_BYTES:
+        sample += b" "
+    # No byte of a letter is among those from tab to "?". A word that the sample cuts is left out.
+    words = re.findall(rb"(?<![^\t-?])[^\t-?]++(?=[\t-?])", sample)
     return b" ".join([*dict.fromkeys(words), b"of the data in the table"])
 
 

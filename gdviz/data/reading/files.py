@@ -1,7 +1,6 @@
 """`read_table`: a file as people really save it, to a `Table`."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -13,14 +12,10 @@ from gdviz.data.reading.arff import from_arff, is_arff
 from gdviz.data.reading.decoding import as_utf8
 from gdviz.data.reading.options import Options
 from gdviz.data.reading.parsing import parse_table
+from gdviz.data.reading.refusals import check_not_another_format
 from gdviz.data.reading.separators import SEPARATORS, find_separator, head_of
 from gdviz.data.reading.workbook import Sheet, is_workbook, read_sheets
 from gdviz.data.table import Table
-
-OTHER_FORMATS = {
-    "JSON": re.compile(rb'\s*(\{\s*"|\[\s*[\[{"])'),
-    "HTML or XML": re.compile(rb"(?i)\s*<(!doctype|\?xml|html|table)"),
-}
 
 
 def read_table(
@@ -59,10 +54,8 @@ def read_table(
         return _read_workbook(read_sheets(raw), sheet, options)
 
     text, encoding = as_utf8(raw, encoding)
-    for name, start in OTHER_FORMATS.items():
-        if start.match(text):
-            raise TableError(f"The file is {name}, not a table. Save it as CSV or .xlsx.")
-    if is_arff(head_of(text)):
+    check_not_another_format(text)
+    if is_arff(text):
         text, line = from_arff(text)
         return parse_table(
             text, separator or ",", f"{encoding} ARFF", replace(options, header=line)

@@ -46,7 +46,7 @@ def _best(above: list[Row], body: Body, separator: str) -> Row | None:
 
     def merit(row: Row) -> tuple[bool, bool, bool, bool, int, int]:
         names = Row(row.line, names_in(row, separator))
-        given = [name for name in names.cells if name]
+        given = [name for name in names.cells[: body.end] if name]
         own = [name for name in map(names.cell, body.filled) if name]
         fits = separator != " " or body.width - 1 <= len(names.cells) <= body.width
         fits = fits and (len(names.cells) >= body.width or not any(map(is_value, given)))
@@ -73,7 +73,7 @@ def _names_are_values(row: Row, body: Body) -> bool:
     named = [c for c in body.of_values if is_value(row.cell(c)) or YEAR.match(row.cell(c))]
     cells, rows = [row.cell(c) for c in named], body.below(row)
     below = [other.cell(c) for other in rows for c in named]
-    if len(named) < 2 or not rows or len(row.cells) < body.width - 1:
+    if len(named) < 2 or not rows or len(row.cells) < min(body.width, body.end) - 1:
         return False
     for form in (YEAR, DATE):
         if all(map(form.fullmatch, cells)):

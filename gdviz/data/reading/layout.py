@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from gdviz.data.limits import TableError, check_size
 from gdviz.data.reading.header import find_header
 from gdviz.data.reading.names import column_names
+from gdviz.data.reading.refusals import check_not_prose, check_not_wrapped
 from gdviz.data.reading.rows import Body, Row, filled_rows
 from gdviz.data.reading.separators import HEAD_LINES, head_of
-from gdviz.data.reading.spelling import is_text, is_value
 
+EMPTY, COMMENT, WORDS = "empty", "a comment", "words under the header, such as units"
 NINES = r"9{2,}(?:\.\d+)?(?![\d%])"
 # A line must say that the code stands for a missing value. No count of things is −99.
 DECLARED_MISSING = re.compile(
@@ -48,11 +49,17 @@ def find_layout(rows: list[Row], separator: str, header: int | None) -> Layout:
     heading = next((row for row in rows if row.line == header), None)
     if header and heading is None:
         raise TableError(f"Line {header} is empty. Choose another header row.")
-    body = Body([row for row in rows if row.line > (header or 0)])
+    body = Body([row for row in rows if row.line >= (header or 0)], header)
     if header is None:
         heading = find_header(rows, body, separator)
     if separator == " ":
-        _check_aligned_text(body, heading)
+        check_not_wrapped(body)
+        if (
+            header is None
+            and heading
+            and len(column_names(heading, [], [], body, " ")) < body.width
+        ):
+            heading = None  # Nothing shows which of the columns its words belong to.
 
     below = [row for row in rows if heading is None or row.line > heading.line]
     if heading:
@@ -66,9 +73,14 @@ def find_layout(rows: list[Row], separator: str, header: int | None) -> Layout:
         above = [row for row in rows if row.line < first_line]
     if not any(row.line >= first_line for row in rows):
         raise TableError("The file has a header but no rows of data. Add rows under it.")
+    check_not_prose(
+        [row for row in body.all_rows if row.line >= first_line], separator, bool(heading)
+    )
 
-    words = [row.line for row in more]
-    between = range(heading.line + heading.height, first_line) if heading else []
+    passed_over: dict[str, list[int]] = {}
+    reasons = {row.line: COMMENT if row.is_comment else WORDS for row in more}
+    for line in range(heading.line + heading.height, first_line) if heading else ():
+        passed_over.setdefault(reasons.get(line, EMPTY), []).append(line)
     declared = DECLARED_MISSING.search("\n".join(" ".join(row.cells) for row in above))
     last_filled = min(body.filled[-1] if body.filled else 0, len(names) - 1)
     return Layout(
@@ -77,13 +89,10 @@ def find_layout(rows: list[Row], separator: str, header: int | None) -> Layout:
         first_line=first_line,
         names=names,
         usual_width=body.width,
-        width=1 + max(last_filled, _last_named(names, body)),
+        width=min(len(names), body.end),
         last_filled=last_filled,
         of_values=[place for place in body.of_values if place < len(names)],
-        passed_over={
-            "words under the header, such as units": words,
-            "empty": [line for line in between if line not in words],
-        },
+        passed_over=passed_over,
         missing_code=float(next(filter(None, declared.groups()))) if declared else None,
     )
 
@@ -100,16 +109,6 @@ def _more_of_the_header(below: list[Row], body: Body) -> list[Row]:
     return more
 
 
-def _last_named(names: list[str], body: Body) -> int:
-    """The table ends at a column with neither a name nor cells."""
-    last = 0
-    for place, name in enumerate(names):
-        if not name and place not in body.filled and place > (body.filled or [0])[0]:
-            break
-        last = place
-    return last
-
-
 def _is_mostly_values(row: Row, body: Body) -> bool:
     return row.values(body.of_values) > row.words(body.of_values) and not row.is_comment
 
@@ -119,28 +118,3 @@ def _full_width(body: Body, separator: str) -> int:
     longer = [len(row.cells) for row in body.rows if len(row.cells) > body.width]
     common = len(longer) > len(body.rows) / 5 and separator != " "  # There, a name of two words.
     return max(longer) if common else body.width
-
-
-def _check_aligned_text(body: Body, heading: Row | None) -> None:
-    """Spaces also stand between the words of prose, and in records that run over two lines."""
-    rows = body.rows[-20:]
-    widths = [len(row.cells) for row in rows]
-    words = [cell for row in rows for cell in row.cells if is_text(cell)]
-    if len(words) > 0.6 * sum(widths) and body.width > 4:
-        recurring = len(set(words)) < len(words) / 2 and len(rows) < 10
-        if (
-            heading is None
-            or len(set(widths)) > 2
-            or (recurring and len(heading.cells) != body.width)
-        ):
-            raise TableError(
-                f"The file reads as sentences, as on line {rows[0].line:,}, and is not a table. "
-                "Choose a file with a column for each quantity."
-            )
-    numbers = [row for row in body.all_rows if all(map(is_value, row.cells))][:20]
-    widths = [len(row.cells) for row in numbers]
-    if len(widths) >= 6 and widths[0] != widths[1] and widths[2:] == widths[:-2]:
-        raise TableError(
-            f"Each record seems to be wrapped over two lines: from line {numbers[0].line:,}, they "
-            f"hold {widths[0]} and {widths[1]} numbers in turn. Put each record on one line."
-        )

@@ -13,19 +13,17 @@ def column_names(
     """The header's own row gives the names. Its other rows fill blanks and tell twins apart."""
     names = _with_row_labels(heading, body, separator)
     below = [row for row in below if not row.is_comment]
-    # pandas names the first column on a last row of its own, and has other words above it.
-    if (
-        len(below) > 1
-        and below[-1].cell(0)
-        and not any(cell.strip() for cell in below[-1].cells[1:])
-    ):
+    over = [row for row in above[-1:] if row.line + row.height == heading.line]
+    over = [row for row in over if any(map(str.strip, row.cells[1:])) and not row.is_comment]
+    # Under a header of several rows, pandas names the first column in a row of its own.
+    if below and len(over + below) > 1 and not any(map(str.strip, below[-1].cells[1:])):
         names[0] = below.pop().cell(0)
 
-    others = [[" ".join(row.cell(c).split()) for c in range(len(names))] for row in below]
-    if above and above[-1].line + above[-1].height == heading.line:
-        cells = [" ".join(above[-1].cell(c).split()) for c in range(len(names))]
-        if any(cells[1:]) and not above[-1].is_comment:
-            others.append(list(accumulate(cells, _or_from_the_left)))
+    def cells_of(row: Row) -> list[str]:
+        return [" ".join(row.cell(place).split()) for place in range(len(names))]
+
+    others = [*map(cells_of, below)]
+    others += [list(accumulate(cells_of(row), _or_from_the_left)) for row in over]
     for cells in others:
         names = [
             f"{name} {cell}".strip() if _tells_apart(cells, names, place, body) else name

@@ -1,22 +1,21 @@
 """Delimited text to a `Table`, with an account of what was done to it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-import pyarrow as pa
 
-from gdviz.data.column import Column, Ints
+from gdviz.data.column import Column
 from gdviz.data.limits import TableError, check_size
-from gdviz.data.reading.aside import EMPTY, set_aside
+from gdviz.data.reading.aside import set_aside
 from gdviz.data.reading.cells import cut
 from gdviz.data.reading.columns import read_columns
-from gdviz.data.reading.layout import Layout, find_layout, head_rows
+from gdviz.data.reading.labels import labelled_rows
+from gdviz.data.reading.layout import EMPTY, Layout, find_layout, head_rows
 from gdviz.data.reading.options import Options
 from gdviz.data.reading.separators import even_out_spaces
-from gdviz.data.reading.strings import are_filled, matching
+from gdviz.data.reading.strings import are_filled
 from gdviz.data.reading.transposing import transposed
 from gdviz.data.table import PREVIEW_ROWS, Table
-from gdviz.data.totals import LABELS, Labelled
 
 BROKEN = "a cell that the spreadsheet holds as an impossible time"
 MOST_TOTALS = 100  # Rows that may be over the limit, if they turn out to be labelled as totals.
@@ -29,7 +28,7 @@ def parse_table(
         text, separator = even_out_spaces(text)
     header = options.header
     if options.transpose:
-        text, header, broken_lines = transposed(text, separator, header), None, ()
+        (text, header), broken_lines = transposed(text, separator, header), ()
         source = f"{source}, turned so that each row is a column"
     layout = find_layout(head_rows(text, separator, header), separator, header)
     cells = cut(text, separator, layout)
@@ -61,7 +60,7 @@ def parse_table(
             "The file holds only text, and is not a table that can be fitted: no column holds "
             "numbers, dates, times or a few recurring values. If it should, check the separator."
         )
-    labelled = _labelled(named, columns)
+    labelled = labelled_rows(named, columns)
     check_size(kept.sum() - sum(map(len, labelled.values())), 1)
     return Table(
         columns=columns,
@@ -72,23 +71,6 @@ def parse_table(
         labelled=labelled,
         transposed=options.transpose,
     )
-
-
-def _labelled(texts: Mapping[str, pa.Array], columns: Mapping[str, Column]) -> Labelled:
-    """The rows in which some cell names a statistic."""
-    found: dict[str, list[Ints]] = {statistic: [] for statistic in LABELS}
-    for name, cells in texts.items():
-        if columns[name].has_values and not columns[name].levels:
-            rows = columns[name].unreadable
-        else:
-            rows = np.flatnonzero(matching(cells, f"(?i)^({'|'.join(LABELS.values())}):?$"))
-        labels = cells.take(rows)
-        for statistic, words in LABELS.items() if len(rows) else ():
-            found[statistic].append(rows[matching(labels, f"(?i)^({words}):?$")])
-    labelled = {
-        statistic: np.unique(np.concatenate(rows)) for statistic, rows in found.items() if rows
-    }
-    return {statistic: rows for statistic, rows in labelled.items() if len(rows)}
 
 
 def _unique(names: list[str]) -> list[str]:

@@ -70,23 +70,22 @@ def unclosed_quote(line: int) -> TableError:
 class Body:
     """The rows that hold data, and their usual shape."""
 
-    def __init__(self, rows: list[Row]) -> None:
-        self.all_rows = rows = [row for row in rows if not row.is_comment]
-        counts = [sum(map(is_value, row.cells)) for row in rows]
+    def __init__(self, rows: list[Row], header: int | None) -> None:
+        self.end = _end_of_table(rows)
+        self.all_rows = rows = [row for row in rows if not row.is_comment and row.line != header]
+        counts = [sum(map(is_value, row.cells[: self.end])) for row in rows]
         if len(rows) <= 1 and not any(counts):
             raise TableError("The file has a header but no rows of data. Add rows under it.")
-        # Titles and notes hold a number too, so a row needs two, if the table has as many.
-        enough = next(
-            least
-            for least in (2, 1, 0)
-            if 3 * sum(count >= least for count in counts[-JUDGED_ROWS:])
-            >= sum(count >= least - 1 for count in counts[-JUDGED_ROWS:])
-            and max(counts) >= least
-        )
+        # Titles and notes hold a number too, so a row needs two, if many rows have two.
+        with_values = [count for count in counts[-JUDGED_ROWS:] if count]
+        has_pairs = 3 * sum(count > 1 for count in with_values) >= len(with_values) > 0
+        enough = 2 if has_pairs else min(1, max(counts))
         self.rows = [row for row, count in zip(rows, counts, strict=True) if count >= enough]
         late = self.rows[-JUDGED_ROWS:]
         self.width = Counter(len(row.cells) for row in reversed(late)).most_common(1)[0][0]
-        self.filled = _without_notes_beside(late, self.width)
+        self.filled = [
+            c for c in range(min(self.width, self.end)) if any(row.cell(c) for row in late)
+        ]
         self.of_values = [
             c for c in self.filled if sum(row.values([c]) - row.words([c]) for row in late) > 0
         ]
@@ -100,10 +99,12 @@ class Body:
         return [other for other in self.rows if other.line > row.line]
 
 
-def _without_notes_beside(rows: list[Row], width: int) -> list[int]:
-    """The columns with cells, less those past an empty one that most rows leave empty too."""
-    counts = [sum(bool(row.cell(c)) for row in rows) for c in range(width)]
-    filled = [c for c in range(width) if counts[c]]
-    last_usual = max((c for c in filled if 2 * counts[c] > len(rows)), default=width)
-    gap = next((c for c in range(last_usual, width) if not counts[c]), width)
-    return [c for c in filled if c < gap]
+def _end_of_table(rows: list[Row]) -> int:
+    """An empty column ends a table that has two columns already. What lies past it is beside it."""
+    filled = {place for row in rows for place, cell in enumerate(row.cells) if cell.strip()}
+    widest = max(filled, default=0) + 1
+    for gap in (place for place in range(widest) if place not in filled):
+        before = [place for place in filled if place < gap]
+        if len(before) >= 2 and any(row.values(before) for row in rows):
+            return gap
+    return widest

@@ -67,7 +67,12 @@ def find_separator(lines: list[str]) -> str:
     found = dialect.delimiter if dialect else None
     separator = found if found in candidates else max(candidates, key=lambda m: values(m)[0])
     (spaced, spaced_rest), (marked, marked_rest) = values(" "), values(separator)
-    if spaced >= 2 and (marked < 2 or (separator == "," and spaced_rest < marked_rest)):
+    # Text that was aligned by hand mixes tabs and spaces, and is even only when both separate.
+    tabbed, gapped = ({len(line.split(mark)) for line in body} for mark in ("\t", None))
+    is_aligned = separator == "\t" and len(tabbed) > 1 and len(gapped) == 1
+    if is_aligned or (
+        spaced >= 2 and (marked < 2 or (separator == "," and spaced_rest < marked_rest))
+    ):
         return " "
     return str(separator)
 
@@ -78,7 +83,7 @@ def even_out_spaces(text: bytes) -> tuple[bytes, str]:
     wide = Counter(len(re.split(WIDE_GAP, line)) for line in body)
     narrow = Counter(len(line.split()) for line in body)
     # "New York  8.3": where only the wide gaps make even rows, single spaces belong to the cells.
-    gaps_only = len(wide) == 1 < min(wide, default=0) and len(narrow) > 1
+    gaps_only = len(wide) == 1 and min(wide) > 1 and len(narrow) > 1
     gaps_only = gaps_only and not any(re.search(r"\d [-.]?\d", line) for line in body)
     separator = "\t" if gaps_only else " "
     whole = pa.array([text])

@@ -16,8 +16,8 @@ from gdviz.data.reading.spelling import DATE, is_value
 JUDGED_COLUMNS = 200
 
 
-def transposed(text: bytes, separator: str, header: int | None) -> bytes:
-    """Line n of the result is column n of the table, without what stood above and below it."""
+def transposed(text: bytes, separator: str, header: int | None) -> tuple[bytes, int]:
+    """The new text, whose line n is the table's column n, and its header's line or 0."""
     if text.count(b"\n") > 2 * (MOST_COLUMNS + HEAD_LINES):
         raise TableError(
             f"With its series in rows, a table can have at most {MOST_COLUMNS} rows. "
@@ -42,7 +42,7 @@ def transposed(text: bytes, separator: str, header: int | None) -> bytes:
     writer.writerows(
         [" ".join(cell.split()) for cell in cells] for cells in zip_longest(*series, fillvalue="")
     )
-    return turned.getvalue().encode()
+    return turned.getvalue().encode(), 0 if 0 in layout.of_values else 1
 
 
 def _as_series(header: list[str]) -> list[str]:

@@ -61,6 +61,9 @@ def read_sheets(raw: bytes) -> list[Sheet]:
             )
     except subprocess.TimeoutExpired:
         raise TableError(TOO_LARGE) from None
+    if done.returncode == sheet_worker.DAMAGED and b"opendocument.spreadsheet" in raw[:200]:
+        # The library has a limit of its own for these, and does not say which it was.
+        raise TableError(f"The .ods workbook is damaged or has a password. Or else: {TOO_LARGE}")
     if done.returncode:
         out_of_memory = (
             done.returncode == sheet_worker.TOO_LARGE or b"memory" in done.stderr.lower()

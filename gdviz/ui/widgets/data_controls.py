@@ -4,7 +4,7 @@ import streamlit as st
 
 from gdviz.data.examples import EXAMPLES
 from gdviz.data.limits import MOST_FEATURES
-from gdviz.data.reading.aside import EMPTY
+from gdviz.data.reading.layout import EMPTY
 from gdviz.ui.session import doing, session, showing
 from gdviz.ui.widgets.controls import Controls
 from gdviz.ui.widgets.player import fingerprint
