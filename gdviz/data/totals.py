@@ -66,7 +66,7 @@ def _numbers(columns: list[Column]) -> list[Floats]:
     return [c.values for c in columns if c.kind in ("number", "time") and c.has_values]
 
 
-def _blocks(values: Floats, rows: Ints) -> Floats:
+def _blocks(values: Floats | Mask, rows: Ints) -> Floats:
     """For each row: the sum since the last of them, until the next, so far, and of all."""
     running = np.append(0, np.nancumsum(values))
     between = running[np.append(rows, len(values))] - running[np.append(0, rows + 1)]
@@ -84,7 +84,11 @@ def _all_add_up(numbers: list[Floats], rows: Ints) -> Mask:
     """Whether every one of these columns adds up the same block. One alone could be chance."""
     if len(numbers) < 2:
         return np.zeros(len(rows), dtype=bool)
-    return np.asarray(np.all([_adds_up(values, rows) for values in numbers], axis=0).any(axis=0))
+    sizes = np.array([_blocks(~np.isnan(values), rows) for values in numbers])
+    # With gaps, one column's "sum" can be a single value, which agrees too easily.
+    is_fair = (sizes.min(axis=0) > 1) | (sizes.max(axis=0) == 1)
+    adds_up = np.all([_adds_up(values, rows) for values in numbers], axis=0)
+    return np.asarray((adds_up & is_fair).any(axis=0))
 
 
 def _is_beyond_any_row(values: Floats, rows: Ints) -> Mask:
@@ -97,16 +101,19 @@ def _is_beyond_any_row(values: Floats, rows: Ints) -> Mask:
 
 
 def _is_statistic(statistic: str, numbers: list[Floats], row: int, ordinary: Mask) -> bool:
-    """Whether the row holds that statistic of the ordinary rows in each of these columns."""
-    agrees = []
+    """Whether the row stands outside the ordinary ones, and holds that statistic of each column."""
+    if not numbers or (ordinary[:row].any() and ordinary[row:].any()):
+        return False
     for values in numbers:
-        others = values[ordinary & ~np.isnan(values)]
-        if len(others) < 2:
+        value, others = values[row], values[ordinary & ~np.isnan(values)]
+        if len(others) < 2 or np.isnan(value):
             return False
-        rounding = 0 if statistic in ("min", "max", "count") else 0.05 * others.std(ddof=1)
-        agrees.append(np.abs(values[row] - STATISTICS[statistic](others)).min() <= rounding)
-    # One column could agree by chance, unless the row also comes after all the others.
-    return all(agrees) and len(agrees) >= (2 if ordinary[row:].any() else 1)
+        # It may be rounded to its last digit, but not so far that a typical row would pass.
+        digits = len(np.format_float_positional(value).partition(".")[2])
+        rounding = np.clip(0.6 * 10.0**-digits, 0.002 * others.std(), 0.06 * others.std())
+        if np.abs(value - STATISTICS[statistic](others)).min() > rounding:
+            return False
+    return True
 
 
 def _last_is_the_sum(numbers: list[Floats], rows: Ints) -> bool:

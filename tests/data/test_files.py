@@ -115,6 +115,10 @@ def test_aligned_text_under_prose(text):
     assert (data.x.tolist(), data.y.tolist()) == ([1, 2, 4], [3, 5, 9])
 
 
+def test_a_first_row_that_looks_like_years_is_data_under_a_header():
+    assert read("size,rent\n1850,2000\n700,950\n1200,1400\n").select("size", "rent").y[0] == 2000
+
+
 WORLD_BANK = """"Data Source","Indicators",
 
 "Last Updated Date","2024-06-28",

@@ -26,19 +26,29 @@ def find_header(rows: list[Row], body: Body, separator: str) -> Row | None:
         return next(row for row in body.rows if len(row.cells) == body.width)
     first = next((row for row in body.rows if body.is_data(row)), body.rows[0])
     upper = [row for row in rows if row.line <= first.line]
-    found = next((row for row in upper if _names_are_values(row, body)), None)
-    found = found or _best(upper[:-1], body, separator)
+    found = _best(upper[:-1], body, separator)
+    for row in upper:
+        # Right under a name for each column, 1850 and 2000 are a size and a rent.
+        is_under_names = found and found.line + found.height == row.line and _names_all(found, body)
+        if not is_under_names and _names_are_values(row, body):
+            found = row
+            break
 
     # A few numbers above the table (a place, a count of rows) can pass for its first rows.
     for before, row in pairwise(rows):
         stands_apart = found is None or row.line > before.line + 1
         if row.line > first.line and stands_apart and 2 * len(body.below(row)) > len(body.rows):
             names = Row(row.line, names_in(row, separator))
-            all_words = names.words(body.of_values) == len(set(map(names.cell, body.of_values)))
             repeated = found and row.cells == found.cells
-            if all_words and names.words(body.of_values) >= 2 and not repeated:
+            if _names_all(names, body) and len(body.of_values) >= 2 and not repeated:
                 return _best([row], body, separator) or found
     return found
+
+
+def _names_all(row: Row, body: Body) -> bool:
+    """Whether it has a different word over each column of values."""
+    words = {row.cell(c) for c in body.of_values if is_text(row.cell(c))}
+    return len(words) == len(body.of_values)
 
 
 def _best(above: list[Row], body: Body, separator: str) -> Row | None:

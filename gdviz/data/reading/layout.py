@@ -64,7 +64,8 @@ def find_layout(rows: list[Row], separator: str, header: int | None) -> Layout:
     below = [row for row in rows if heading is None or row.line > heading.line]
     if heading:
         more = _more_of_the_header(below, body)
-        first_line = more[-1].line + 1 if more else heading.line + heading.height
+        last = more[-1] if more else heading
+        first_line = last.line + last.height
         above = [row for row in rows if row.line < heading.line]
         names = column_names(heading, above, more, body, separator)
     else:  # Titles come before the first row that is mostly values.

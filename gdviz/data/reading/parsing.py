@@ -60,7 +60,8 @@ def parse_table(
             "The file holds only text, and is not a table that can be fitted: no column holds "
             "numbers, dates, times or a few recurring values. If it should, check the separator."
         )
-    labelled = labelled_rows(named, columns)
+    beside = _unique(layout.names)[layout.width :]
+    labelled = labelled_rows({name: named[name] for name in named if name not in beside}, columns)
     check_size(kept.sum() - sum(map(len, labelled.values())), 1)
     return Table(
         columns=columns,

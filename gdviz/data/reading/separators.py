@@ -69,7 +69,8 @@ def find_separator(lines: list[str]) -> str:
     (spaced, spaced_rest), (marked, marked_rest) = values(" "), values(separator)
     # Text that was aligned by hand mixes tabs and spaces, and is even only when both separate.
     tabbed, gapped = ({len(line.split(mark)) for line in body} for mark in ("\t", None))
-    is_aligned = separator == "\t" and len(tabbed) > 1 and len(gapped) == 1
+    has_gaps = any(re.search(r"\S {2,}[-\d]", line) for line in body)
+    is_aligned = separator == "\t" and len(tabbed) > 1 and len(gapped) == 1 and has_gaps
     if is_aligned or (
         spaced >= 2 and (marked < 2 or (separator == "," and spaced_rest < marked_rest))
     ):

@@ -54,7 +54,7 @@ def show_reading(file: File, table: Table | None, reread: Reread) -> None:
                 "Header row",
                 step=1,
                 value=None,
-                placeholder="Automatic",
+                placeholder="Auto",
                 help="The line that holds the column names, or 0 if there is none.",
                 **_bound("header", file.options.get("header"), reread),
             )

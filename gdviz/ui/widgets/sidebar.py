@@ -36,7 +36,7 @@ def show_sidebar(state: State, plans: Sequence[Plan], main: Callable[[Controls],
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 data_controls.count_rows(state)
                 data_controls.offer_to_forget(state)
-        uploader("Or upload your own (CSV or spreadsheet)")
+        uploader("Or upload a CSV or spreadsheet")
         main(controls)
         fold = st.expander("More settings", key="more settings", on_change="rerun")
         if fold.open:
