@@ -13,7 +13,7 @@ from gdviz.ui.shell import stage
 from gdviz.ui.widgets.controls import Controls
 from gdviz.ui.widgets.heading import heading
 from gdviz.ui.widgets.player import fingerprint, show_player
-from gdviz.ui.widgets.text import literal, show_warnings, without_images
+from gdviz.ui.widgets.text import literal, show_broken_files, without_images
 from gdviz.ui.widgets.verdict import show_banner
 from gdviz.workspace.actions import lessons as actions
 from gdviz.workspace.challenges import is_met, lesson_name, settings_for
@@ -29,7 +29,7 @@ def show_page(state: State) -> None:
     names, lesson = list(lessons), lessons[name]
     place = names.index(name)
     heading(state, f"Lesson {place + 1}: {literal(lesson.title)}")
-    show_warnings(library().broken)
+    show_broken_files(library().broken)
     if not state.settings.present:
         titles = {key: f"{i}. {literal(lessons[key].title)}" for i, key in enumerate(names, 1)}
         shown = showing(f"lesson {fingerprint(titles)}", name, actions.open_lesson)

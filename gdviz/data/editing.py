@@ -7,6 +7,8 @@ import pandas as pd
 import pyarrow as pa
 
 from gdviz.data.column import SECONDS_A_DAY, Column, Floats, Ints
+from gdviz.data.limits import TableError
+from gdviz.data.reading.spelling import DURATION
 from gdviz.data.reading.times import seconds_of
 from gdviz.data.table import PREVIEW_ROWS, Table
 from gdviz.time_text import as_time
@@ -71,7 +73,11 @@ def _values(column: Column, cells: pd.Series) -> Floats:
         case "date":
             cells = (cells - pd.Timestamp(0).as_unit("s")) / pd.Timedelta(days=1)
         case "time":
-            return seconds_of(pa.array(cells.fillna("").tolist(), pa.string()))
+            times = cells.fillna("").str.strip().tolist()
+            for time in filter(None, times):
+                if not (found := DURATION.fullmatch(time)) or not found["third"]:
+                    raise TableError(f"Write “{time}” as h:mm:ss, such as 0:45:00.")
+            return seconds_of(pa.array(times, pa.string()))
         case "category":
             cells = cells.astype(object).map(
                 {name: code for code, name in enumerate(column.levels)}

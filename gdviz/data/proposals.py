@@ -14,12 +14,13 @@ if TYPE_CHECKING:
 
 ID_NAME = re.compile(
     r"(?i:unnamed: \d+|index|idx|(.*[ _.-])?id|id[ _].*|no\.?|nr\.?|#|row(names?)?|"
-    r"(.* )?(no\.?|code)|(student|order|serial|case|phone) number|zip|phone|subject)|.*[a-z]I[Dd]"
+    r"(.* )?(no\.?|code)|(student|order|serial|case|phone) number|zip|phone|subject|"
+    r"pos|place|bib)|.*[a-z]I[Dd]"
 )
 TIME_NAME = re.compile(r"(?i)(year|month|week|day|hour|time|t|x)s?\b")
 STAMP_NAME = re.compile(r"(?i)time ?stamp|zeitstempel|(start|completion) time|submi\w+( \w+)?")
 TARGET_NAME = re.compile(r"(?i)y|y[ _].*|target|label|response|outcome")
-AMOUNT_NAME = re.compile(r"(?i).*(price|sales|salary).*|close")
+AMOUNT_NAME = re.compile(r"(?i).*(price|sales|salary).*|close( .*)?")
 OUTCOME_NAME = re.compile(
     r"(?i)(.*[ _])?(surviv|pass|fail|admit|churn|default|purchas|bought|click|approv|accept|"
     r"success|died|death|disease|class|result|won|fraud|spam)\w*\??"
@@ -52,6 +53,7 @@ class _Columns:
             raise TableError(
                 "A line needs a column of numbers that vary, to be y, and this table has none."
             )
+        few = min(4, len(self.table.lines) // 2 - 1)
         # Each test narrows the choice, unless it would leave nothing.
         tests: list[Callable[[str], object]] = [
             lambda name: not self.is_id(name),
@@ -62,8 +64,8 @@ class _Columns:
             lambda name: AMOUNT_NAME.fullmatch(name) and not self.columns[name].levels,
             self.is_outcome_by_place,
             lambda name: not self.columns[name].levels,
-            lambda name: not TIME_NAME.match(name),
-            lambda name: self.columns[name].question or len(np.unique(self.known(name))) > 4,
+            lambda name: not TIME_NAME.match(name) or self.columns[name].kind == "time",
+            lambda name: self.columns[name].question or len(np.unique(self.known(name))) > few,
         ]
         for is_better in tests:
             names = list(filter(is_better, names)) or names

@@ -16,10 +16,11 @@ Labelled = dict[str, Ints]  # Rows, by the statistic that some cell of theirs na
 LABELS = {
     "sum": r"(.*\s)?((sub-?)?totals?|(ins)?gesamt|summe?|somme|suma|totale|totaal|итого|合[计計])"
     r"([\s(].*)?|all|overall",
-    "mean": r"mean|average|avg\.?|mittelwert|durchschnitt|moyenne|media|promedio|all|overall",
-    "median": "median",
-    "min": r"min(imum|\.)?",
-    "max": r"max(imum|\.)?",
+    "mean": r"(\w+ )?(mean|average|avg\.?)( \w+)?|mittelwert|durchschnitt|moyenne|media|promedio|"
+    "all|overall|(grand )?total",
+    "median": r"(\w+ )?median( \w+)?",
+    "min": r"(min|minimum|min\.|lowest)( \w+)?",
+    "max": r"(max|maximum|max\.|highest)( \w+)?",
     "count": "count|n",
     "spread": r"sd|std?\.? ?(dev\.?)?|standard deviation|var(iance)?",
 }
@@ -32,33 +33,24 @@ STATISTICS: dict[str, Callable[[Floats], list[float]]] = {
     "count": lambda values: [len(values)],
     "spread": lambda values: [values.std(ddof=d) ** power for d in (0, 1) for power in (1, 2)],
 }
-MOST_CLAIMS = 3  # A word that labels more rows than this is a category, or else a subtotal.
+MOST_UNLABELLED = 4  # Rows of statistics under a table, of which the first holds its sums.
 
 
 def are_totals(chosen: list[Column], everything: list[Column], labelled: Labelled) -> Mask:
     totals = np.zeros(len(chosen[0].values), dtype=bool)
     numbers, sums = _numbers(chosen), labelled.get("sum", NO_ROWS)
-    claims = {
-        statistic: rows
-        for statistic, rows in labelled.items()
-        if statistic != "sum" and len(rows) <= MOST_CLAIMS
-    }
-    ordinary = ~totals
-    ordinary[np.concatenate([sums, *claims.values()])] = False
-
     with np.errstate(all="ignore"):
         if len(sums):
             totals[sums[_all_add_up(numbers, sums)]] = True
             for values in _numbers(everything):
                 totals[sums[_is_beyond_any_row(values, sums)]] = True
-            for column in chosen:  # A row with that word in place of a value is no data anyway.
-                totals[column.says_total] = True
-        for statistic, rows in claims.items():
-            for row in rows:
-                totals[row] |= _is_statistic(statistic, numbers, row, ordinary)
+            totals[_pivot_totals(numbers, sums[-1])] = True
+        for column in chosen:  # A row with that word in place of a value is no data anyway.
+            totals[column.says_total] = True
+        totals[_labelled_statistics(numbers, labelled, totals)] = True
         if numbers:
             rows = np.flatnonzero(~totals & ~np.isnan(numbers[-1]))
-            totals[rows[-1:]] |= _last_is_the_sum(numbers, rows)
+            totals[_unlabelled_statistics(numbers, rows)] = True
     return totals
 
 
@@ -100,28 +92,76 @@ def _is_beyond_any_row(values: Floats, rows: Ints) -> Mask:
     return np.asarray((_adds_up(values, rows) & of_several).any(axis=0) & is_beyond)
 
 
-def _is_statistic(statistic: str, numbers: list[Floats], row: int, ordinary: Mask) -> bool:
-    """Whether the row stands outside the ordinary ones, and holds that statistic of each column."""
-    if not numbers or (ordinary[:row].any() and ordinary[row:].any()):
-        return False
+def _pivot_totals(numbers: list[Floats], last: int) -> list[int]:
+    """A pivot table heads each group with its sum, so its grand total is half of all above it."""
+    if len(numbers) < 2 or last < 4:
+        return []
+    above = np.nan_to_num([values[:last] for values in numbers])
+    if not np.allclose(above.sum(axis=1), [2 * values[last] for values in numbers], rtol=0.002):
+        return []
+    heads, head = [last], 0
+    while head < last:
+        running = above[:, head + 1 : head + 1000].cumsum(axis=1)
+        complete = np.isclose(running, above[:, [head]], rtol=0.002).all(axis=0)
+        if not complete.any():
+            return []
+        heads.append(head)
+        head += int(complete.argmax()) + 2
+    return heads
+
+
+def _labelled_statistics(numbers: list[Floats], labelled: Labelled, totals: Mask) -> list[int]:
+    """A statistic stands above or below the table. A word that is also among its rows is a name."""
+    ordinary = ~totals
+    ordinary[np.concatenate([NO_ROWS, *labelled.values()])] = False
+    if not numbers or not labelled or not ordinary.any():
+        return []
+    first, last = np.flatnonzero(ordinary)[[0, -1]]
+    ordinary[first:last] = ~totals[first:last]
+    return [
+        row
+        for statistic, rows in labelled.items()
+        if statistic != "sum" and len(rows) <= MOST_UNLABELLED and not ordinary[rows].any()
+        for row in rows
+        if _holds(statistic, numbers, row, ordinary)
+    ]
+
+
+def _holds(statistic: str, numbers: list[Floats], row: int, others: Mask | Ints) -> bool:
+    """Whether the row holds that statistic of the others, in each of these columns."""
     for values in numbers:
-        value, others = values[row], values[ordinary & ~np.isnan(values)]
-        if len(others) < 2 or np.isnan(value):
+        value, known = values[row], values[others][~np.isnan(values[others])]
+        if len(known) < 2 or np.isnan(value):
             return False
         # It may be rounded to its last digit, but not so far that a typical row would pass.
         digits = len(np.format_float_positional(value).partition(".")[2])
-        rounding = np.clip(0.6 * 10.0**-digits, 0.002 * others.std(), 0.06 * others.std())
-        if np.abs(value - STATISTICS[statistic](others)).min() > rounding:
+        rounding = np.clip(0.6 * 10.0**-digits, 0.002 * known.std(), 0.2 * known.std())
+        if np.abs(value - STATISTICS[statistic](known)).min() > rounding:
             return False
     return True
 
 
-def _last_is_the_sum(numbers: list[Floats], rows: Ints) -> bool:
-    """1, 2, 3 and 6 happen by chance, so one column alone needs more rows."""
-    if len(rows) <= (3 if len(numbers) > 1 else 8):
-        return False
-    for values in numbers:
-        above, last = values[rows[:-1]], values[rows[-1]]
-        if np.count_nonzero(above) < 3 or not np.isclose(last, np.nansum(above), rtol=1e-4, atol=0):
-            return False
-    return bool(last != 0)
+def _unlabelled_statistics(numbers: list[Floats], rows: Ints) -> list[int]:
+    """A closing row of sums, and the statistics after it.
+
+    1, 2, 3 and 6 happen by chance, so one column alone needs more rows above.
+    """
+    fewest = 3 if len(numbers) > 1 else 8
+    closing = rows[max(len(rows) - MOST_UNLABELLED, fewest) :]
+    are_sums = np.ones(len(closing), dtype=bool)
+    for values in numbers if len(closing) else ():
+        known = np.nan_to_num(values[rows])
+        tail = known[-len(closing) :]
+        before = known.sum() - np.cumsum(tail[::-1])[::-1]
+        are_sums &= np.isclose(tail, before, rtol=1e-4, atol=0) & (tail != 0)
+        if not are_sums.any() or np.count_nonzero(known[: -len(closing)]) < 2:
+            return []
+    for row in closing[are_sums]:
+        above, later = rows[rows < row], rows[rows > row]
+        # Values of both signs can add up to an ordinary one.
+        is_beyond = any(abs(values[row]) > np.nanmax(np.abs(values[above])) for values in numbers)
+        if is_beyond and all(
+            any(_holds(name, numbers, other, above) for name in STATISTICS) for other in later
+        ):
+            return [row, *later]
+    return []

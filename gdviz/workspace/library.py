@@ -146,6 +146,10 @@ def _read_file(path: Path) -> Sheets | Lesson | str:
 def _read_data(path: Path) -> Sheets:
     def as_source(table: Table) -> Source:
         x, y = table.propose()
+        for name in (x, y):
+            if name in table.columns and (question := table.columns[name].question):
+                unclear = question.text.rpartition(". ")[0]
+                raise TableError(f"“{name}” {unclear}. Save it in a form that leaves no doubt.")
         source = Source(path.name, table, (x,), y, "From your instructor.")
         prepare(source, DEFAULTS)
         return source

@@ -214,6 +214,7 @@ def test_an_open_challenge_follows_the_instructors_folder(visit, tmp_path):
         readout(page).to_contain_text("Step 70 of 70")
         data.rename(tmp_path / "other.csv")
         type_in(page, "Exact learning rate", "0.03")
+        page.get_by_text("not in use: plants.toml").click()
         expect(
             page.get_by_text("plants.toml was left out. There is no data called")
         ).to_be_visible()

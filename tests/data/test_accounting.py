@@ -160,6 +160,31 @@ def test_a_label_drops_a_row_only_if_its_numbers_agree(foot, is_total):
     assert left_out(data) == ({TOTAL: [7]} if is_total else {})
 
 
+@pytest.mark.parametrize(
+    "foot",
+    [
+        "\nClass average,4.5,64.5\nHighest,7,79\nLowest,2,51",
+        ",18,258\n,4.5,64.5",
+        "Mean score,4.5,65",
+        "Grand Total,4.5,64.5",
+    ],
+)
+def test_the_statistics_under_a_mark_sheet(foot):
+    data = read(f"name,x,y\nA,2,51\nB,4,60\nC,5,68\nD,7,79\n{foot}").select("x", "y")
+    assert data.x.tolist() == [2, 4, 5, 7] and set(data.left_out) <= {TOTAL, "empty"}
+
+
+def test_a_last_row_that_is_the_sum_by_chance_stays():
+    assert read("y\n" + "1\n-1\n" * 5 + "1\n1").select("Row number", "y").left_out == {}
+
+
+def test_a_pivot_table_that_heads_each_group_with_its_sum():
+    text = (
+        "Row Labels,x,y\nEast,3,30\na,1,11\nb,2,19\nWest,9,89\nc,4,41\nd,5,48\nGrand Total,12,119"
+    )
+    assert left_out(read(text).select("x", "y")) == {TOTAL: [2, 5, 8]}
+
+
 def test_a_total_above_its_parts_is_found_and_can_be_put_back():
     table = read("name,x,y\nTotal,7,15\nA,1,2\nB,2,5\nC,4,8\n")
     assert table.select("x", "y").totals.tolist() == [2]
@@ -196,6 +221,8 @@ def test_an_edit_keeps_line_numbers_reasons_and_types():
     )
     frame.loc[6, "y"], frame.loc[3, "wet"], frame.loc[3, "lap"] = 7, "no", "1:00:00"
     frame = pd.concat([frame.drop(8), frame.loc[[9]].set_axis([np.nan])])
+    with pytest.raises(ValueError, match="as h:mm:ss"):
+        with_rows(table, frame.assign(lap="45:00"))
     edited = with_rows(table, frame)
     data = edited.select(["x", "wet", "lap"], "y")
     assert data.x[[0, -1]].tolist() == [[1, 0, 3600], [6, 0, 62]] and edited.lines[-1] == 11

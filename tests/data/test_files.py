@@ -83,7 +83,7 @@ def test_arff():
         ("Price,Close,Open\nTicker,AA,BB\nDate,,", ["Date", "Close", "Open"]),
         (",Oslo,Oslo\nday,rain,rain\n,,quality", ["day", "rain", "rain quality"]),
         (",Men,Women\nday,mean,mean", ["day", "mean Men", "mean Women"]),
-        ("day,Sales,\n,north,south", ["day", "Sales", "south"]),
+        ("day,Sales,\n,north,south", ["day", "Sales north", "Sales south"]),
         ("day,rain,wind\n,mm,m/s\n,sum,mean", ["day", "rain", "wind"]),
         ("day,2019,2020", ["day", "2019", "2020"]),
         ("day,1/22/20,1/23/20", ["day", "1/22/20", "1/23/20"]),
@@ -117,6 +117,16 @@ def test_aligned_text_under_prose(text):
 
 def test_a_first_row_that_looks_like_years_is_data_under_a_header():
     assert read("size,rent\n1850,2000\n700,950\n1200,1400\n").select("size", "rent").y[0] == 2000
+
+
+def test_numbered_columns_are_a_header():
+    assert read("Name,1,2,3\nA,10,20,30\nB,15,22,35\n").names == ["Name", "1", "2", "3"]
+
+
+@pytest.mark.parametrize("cell", ["{} / 10", "{}m 10s", "4 ft {}"])
+def test_commas_that_cut_the_header_too_are_the_separator(cell):
+    table = read("x,y\n" + "".join(f"{i},{cell.format(i + 1)}\n" for i in range(2, 8)))
+    assert table.names == ["x", "y"] and table.columns["x"].values.tolist() == [2, 3, 4, 5, 6, 7]
 
 
 WORLD_BANK = """"Data Source","Indicators",

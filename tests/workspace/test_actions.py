@@ -173,6 +173,16 @@ def test_a_link_made_with_a_different_file_of_the_same_columns_says_so(open_tab)
         assert ["made with other data" in notice for notice in notices] == [True] * is_told
 
 
+def test_back_from_a_transposed_file_stays_on_that_file(open_tab):
+    tab = open_tab("data")
+    query = address_query(
+        tab.act(upload, "wide.csv", b"n,2020,2021,2022\na,1,2,4\nb,3,5,6\nc,7,7,9")
+    )
+    tab.act(reread, "transpose", True)
+    state = tab.act(follow_address, "data", query)
+    assert state.prepared.key.x == ("Year",) and "as it is now read" in state.notices[0]
+
+
 def test_reading_again_changes_the_file_in_place_or_not_at_all(open_tab):
     tab = open_tab()
     assert tab.act(upload, "mine.csv", b"a\ty\n1\t1,250\n2\t2,500\n3\t3,750\n").page == "data"

@@ -15,6 +15,7 @@ from gdviz.data.reading.strings import all_characters, matching, tidy_cells
 POWERS = {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9, "t": 12, "tn": 12}
 # Statistical offices mark a value as estimated, provisional and so on. A space comes first.
 FLAG = re.compile(rf" [bcdefnprsuz]{{1,3}}| ?{FOOTNOTE}")
+DEBIT, CREDIT = " (?:DR|Dr)$", " (?:CR|Cr)$"
 SUFFIX = rf"^(?P<digits>.*\d\.?)(?P<suffix> ?(?:[A-Za-z]{{1,3}}|{FOOTNOTE}))$"
 
 
@@ -39,6 +40,10 @@ class Digits:
 
 def strip(cells: pa.Array, sample: list[str], wanted: bool) -> Digits | None:
     """None if the column is not mostly numbers in one unit, unless numbers are `wanted`."""
+    if any(re.search(DEBIT, cell) for cell in sample):  # A bank's −5 and 5 are 5 DR and 5 CR.
+        cells = pc.replace_substring_regex(cells, f"^(.*){DEBIT}", r"-\1")
+        cells = pc.replace_substring_regex(cells, CREDIT, "")
+        sample = [re.sub(f"{DEBIT}|{CREDIT}", "", cell) for cell in sample]
     matches = [match for cell in sample if len(cell) <= 50 and (match := NUMBER.fullmatch(cell))]
     parts = [((match[1] or "").strip(), match[2] or "") for match in matches]
     has_currency = any(currency for currency, _ in parts)
@@ -51,7 +56,12 @@ def strip(cells: pa.Array, sample: list[str], wanted: bool) -> Digits | None:
     if len(money) == 1:  # People leave the sign off some amounts, but 5 is not 5 kg or 5%.
         affixes[money[0]] += affixes.pop("", 0)
     affix, count = affixes.most_common(1)[0] if affixes else ("", 0)
-    if not count or (2 * count < len(sample) and not wanted):
+    # One word, such as "absent", can fill most of a column of marks.
+    kinds = {match[0] for match in matches}
+    is_varied = (
+        count == len(matches) and 2 * len(kinds) > len(set(sample)) and 3 * count > len(sample)
+    )
+    if not count or not (2 * count >= len(sample) or is_varied or wanted):
         return None
 
     bare = tidy_cells(cells)
@@ -87,7 +97,7 @@ def _without_annotations(bare: pa.Array, currency: str) -> Digits:
     characters = all_characters(bare)
     if not characters.translate(None, b"0123456789.,+- "):
         return Digits(bare, currency, None, False)
-    annotated = matching(bare, r"\d\.? ?([A-Za-z]+|[*†]+|[(\[]\w+[)\]])$")
+    annotated = matching(bare, r"\d\.? ?([A-Za-z]+|[*†#]+|[(\[]\w+[)\]])$")
     if not annotated.any():
         return Digits(bare, currency, None, False)
     parts = pc.extract_regex(bare.filter(annotated), SUFFIX)
@@ -96,6 +106,8 @@ def _without_annotations(bare: pa.Array, currency: str) -> Digits:
     bare_too = set() if annotated.all() else {""}
     magnitudes, flags = _annotations({*found, *bare_too}, bool(currency))
     is_known = np.array([suffix in magnitudes | flags for suffix in found])[places]
+    if not currency:  # Beside 5k, 1.1m is a count but 800m is a distance.
+        is_known &= ~matching(bare.filter(annotated), r"^\d{3,} ?m$")
     digits = pc.if_else(is_known, parts.field("digits"), bare.filter(annotated))
     powers = None
     if magnitudes:

@@ -100,4 +100,7 @@ def _names_are_values(row: Row, body: Body) -> bool:
     if numbers == list(range(len(numbers))):
         return fractional or (not row.cell(0) and rows[0].cell(0) == "0")
     even = len(numbers) > 2 and len({b - a for a, b in pairwise(numbers)}) == 1
-    return even and numbers[0] != numbers[1] and fractional and is_text(row.cell(0))
+    # Weeks or questions 1, 2, 3 over much larger numbers.
+    larger = sum(cell.isdecimal() and int(cell) > len(numbers) for cell in below) > 0.8 * len(below)
+    is_unlike = fractional or (larger and numbers[:2] == [1, 2])
+    return even and numbers[0] != numbers[1] and is_unlike and is_text(row.cell(0))

@@ -104,8 +104,9 @@ def _more_of_the_header(below: list[Row], body: Body) -> list[Row]:
     for row in below:
         if row.values(body.of_values):
             break
-        if not row.words(body.of_values) and not row.is_comment:
-            return more  # A row of data with only gaps.
+        filled = sum(bool(row.cell(place)) for place in body.of_values)
+        if 2 * row.words(body.of_values) < max(filled, 1) and not row.is_comment:
+            return more  # A row of data with gaps.
         more.append(row)
     return more
 

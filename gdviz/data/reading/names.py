@@ -23,6 +23,9 @@ def column_names(
         return [" ".join(row.cell(place).split()) for place in range(len(names))]
 
     others = [*map(cells_of, below)]
+    for place in range(1, len(names)) if others else ():
+        if all(cell and not UNITS.fullmatch(cell) for cell in others[0][place - 1 : place + 1]):
+            names[place] = _or_from_the_left(names[place - 1], names[place])
     others += [list(accumulate(cells_of(row), _or_from_the_left)) for row in over]
     for cells in others:
         names = [

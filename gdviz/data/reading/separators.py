@@ -71,11 +71,20 @@ def find_separator(lines: list[str]) -> str:
     tabbed, gapped = ({len(line.split(mark)) for line in body} for mark in ("\t", None))
     has_gaps = any(re.search(r"\S {2,}[-\d]", line) for line in body)
     is_aligned = separator == "\t" and len(tabbed) > 1 and len(gapped) == 1 and has_gaps
-    if is_aligned or (
-        spaced >= 2 and (marked < 2 or (separator == "," and spaced_rest < marked_rest))
-    ):
+    fits_better = marked < 2 or (separator == "," and spaced_rest < marked_rest)
+    if is_aligned or (spaced >= 2 and fits_better and not _has_header(lines, body, separator)):
         return " "
     return str(separator)
+
+
+def _has_header(lines: list[str], body: list[str], separator: str) -> bool:
+    """Whether this separator cuts all the data, and a line of words, into equally many cells."""
+    widths = {len(row) for line in body for row in split([line], separator)}
+    worded = (line for line in lines if not any(map(is_value, line.split())))
+    rows = (row for line in worded for row in split([line], separator))
+    return any(
+        len(row) > 1 and widths == {len(row)} and not any(map(is_value, row)) for row in rows
+    )
 
 
 def even_out_spaces(text: bytes) -> tuple[bytes, str]:

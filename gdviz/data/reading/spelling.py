@@ -11,11 +11,12 @@ MISSING = frozenset(
     | {"na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "nat", "null", "none", "nil", "\\n"}
     | {"missing", "unknown", "n.d.", "nd", "k.a.", "inf", "-inf", "+inf", "infinity", "-infinity"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#nv"}
+    | {f": {flag}" for flag in "bcdenpuz"}  # Eurostat's gap, with its reason.
 )
 DASHES = "−‒–—‐"
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪฿]|(?:USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|Rs\.?|kr\.?) )"
-UNIT = r"[%‰°€£$¥₹₩₽₺A-Za-zµμΩ][^\s\d,;|()]{0,9}[23]?"
-FOOTNOTE = r"(?:[*†]{1,3}|\([a-z]{1,2}\)|\[\w{1,2}\])"
+UNIT = r"(?<= )/ \d+|[%‰°€£$¥₹₩₽₺A-Za-zµμΩ][^\s\d,;|()]{0,9}[23]?"
+FOOTNOTE = r"(?:[*†#]{1,3}|\([a-z]{1,2}\)|\[\w{1,2}\])"
 # Groups: the currency before the digits, and what comes after them, with its space.
 NUMBER = re.compile(
     rf"\(?[-+]? ?({CURRENCY})? ?[-+]?(?:\d{{1,3}}(?:[ '’]\d{{3}})+)?(?:[.,]?\d)*\.?"

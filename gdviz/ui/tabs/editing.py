@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -63,14 +64,15 @@ def show_editor(state: State) -> None:
     )
     if grid.has_new_edit:
         grid.has_new_edit = False
-        table = with_rows(grid.table, edited.set_index("Line").rename(columns=names))
-        after = session().visitor.act(edit_rows, table)
+        rows = edited.set_index("Line").rename(columns=names)
+        after = session().visitor.act(lambda now: edit_rows(now, with_rows(grid.table, rows)))
         # After a refusal the grid starts afresh, so that it never shows what is not in use.
-        grid.showing = after.fit_key if after.prepared.source.table is table else None
+        grid.showing = None if after.fit_key == state.fit_key else after.fit_key
         st.rerun()
 
 
 def _column(table: Table, name: str) -> Any:
-    if table.columns[name].kind == "time":
-        return st.column_config.TextColumn(name, validate=r"^-?\d+:[0-5]\d:[0-5]\d(\.\d+)?$")
+    column = table.columns[name]
+    if column.kind == "date" and not np.nansum(column.values % 1):
+        return st.column_config.DatetimeColumn(name, format="YYYY-MM-DD")
     return name

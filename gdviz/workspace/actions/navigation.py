@@ -88,11 +88,18 @@ def _find_own_data(state: State, settings: Settings) -> tuple[State, Settings]:
         title = state.work.own[names[-1]].source.title
         notice = f"This address goes with a file that is not here. {title} has its columns."
         return state.telling(notice), replace(settings, data=names[-1])
+    state = state.with_work(awaited=settings)
+    if held := state.work.own.get(settings.data):
+        notice = (
+            f"This address names columns that your {held.source.title}, as it is now read, does "
+            "not have. If it goes with another file, upload that to carry on."
+        )
+        return state.telling(notice), settings.changed(x=(), y="", keep=())
     notice = (
         "These settings go with an uploaded file, which a link does not carry and this browser "
         "does not have on the server. Upload it to carry on. Until then, this is the basic example."
     )
-    return state.with_work(awaited=settings).telling(notice), with_basic_data(settings)
+    return state.telling(notice), with_basic_data(settings)
 
 
 def _holding_columns(state: State, settings: Settings) -> Iterator[str]:
