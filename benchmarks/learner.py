@@ -20,7 +20,7 @@ async def visiting(server, page, query="", session=None, cookie=None):
     """With `session` it reconnects, as after a lost connection. With `cookie` it reloads."""
     health = await asyncio.to_thread(requests.get, f"{server.url}/_stcore/health", timeout=PATIENCE)
     token = health.cookies["_streamlit_xsrf"]
-    cookie = cookie or health.cookies[cookies.NAME]
+    cookie = cookie or health.cookies.get(cookies.NAME)
     async with websockets.connect(
         f"ws://127.0.0.1:{server.port}/_stcore/stream",
         subprotocols=["streamlit", token, *filter(None, [session])],

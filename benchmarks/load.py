@@ -123,27 +123,29 @@ async def beside_a_class():
 
 
 async def come_and_go(server, pause):
-    """Visitors upload, change something and leave. Gives their number, and each minute's memory."""
+    """Visitors upload, change something and leave. Gives a count, and each minute's memory."""
     files = [random_csv(rows, 3) for rows in (1000, 20_000, 200_000)]
-    start, minutes, visitors = time.monotonic(), [], 0
+    start, minutes, visitors, refused = time.monotonic(), [], 0, 0
     while (elapsed := time.monotonic() - start) < 60 * SOAK_MINUTES:
         visitors += 1
         async with visiting(server, PAGES[visitors % 3]) as visitor:
             await visitor.upload("same.csv", files[visitors // 3 % 3])
             await visitor.type("steps", 100 + visitors % 900)
-            assert b'"x' in visitor.scene and not visitor.faults
+            is_refused = any("no room" in alert for alert in visitor.alerts)
+            assert ("data=upload" in visitor.query) != is_refused and not visitor.faults
+            refused += is_refused
         if elapsed // 60 == len(minutes):
             minutes.append(0)
         minutes[-1] = max(minutes[-1], megabytes(server))
         await asyncio.sleep(pause)
-    return visitors, minutes
+    return f"{visitors:,} visitors, {refused:,} refused", minutes
 
 
 async def flood():
     """As many visitors as the server can take, so that every store fills early."""
     with harness.serving() as server:
         visitors, minutes = await come_and_go(server, pause=0)
-    note = f"{visitors:,} visitors; MB by minute: {' '.join(f'{m:.0f}' for m in minutes)}"
+    note = f"{visitors}; MB by minute: {' '.join(f'{m:.0f}' for m in minutes)}"
     growth = minutes[-1] / minutes[4]
     report("memory in the last minute, over that in the fifth", growth, "×", at_most=1.1, note=note)
 
@@ -157,7 +159,7 @@ async def nap():
             server, "batch", sleeper.query, sleeper.session, sleeper.cookie
         ) as woken:
             lost = b'"mine"' not in woken.scene
-    report("uploads lost by a ten-minute sleep", lost, "", at_most=0, note=f"{visitors} visitors")
+    report("uploads lost by a ten-minute sleep", lost, "", at_most=0, note=visitors)
 
 
 async def soak():

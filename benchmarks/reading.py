@@ -35,6 +35,15 @@ def messy_csv(rows):
     return "\r\n".join(["Verkäufe", "", "Tag;Größe;Preis", *lines, "Total;;1"]).encode("cp1252")
 
 
+def worded_csv(rows):
+    """Clean, with a date, a category and a different name in every row."""
+    x, y = random_data(rows)
+    days = pd.date_range("2001-01-01", periods=5000).strftime("%Y-%m-%d").to_numpy()
+    frame = pd.DataFrame({"day": np.resize(days, rows), "x": x[:, 0].round(2), "y": y.round(2)})
+    frame["area"] = np.resize(["North", "South", "East"], rows)
+    return frame.assign(name=[f"shop {row}" for row in range(rows)]).to_csv(index=False).encode()
+
+
 def read(raw):
     return gdviz.read_table(io.BytesIO(raw)).select(1, 2)
 
@@ -49,6 +58,7 @@ def main():
     told = {"sep": ";", "skiprows": 2, "decimal": ",", "encoding": "cp1252", "low_memory": False}
     for kind, make, options, target in [
         ("clean", lambda rows: random_csv(rows, 2), {}, 1.5),
+        ("clean, with text", worded_csv, {}, 1.5),
         ("messy", messy_csv, told, 4),
     ]:
         small, large = make(100_000), make(1_000_000)

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from gdviz.data.column import Floats
 from gdviz.data.reading.spelling import CURRENCY, FOOTNOTE, NUMBER
-from gdviz.data.reading.strings import all_characters, matching, tidy_cells
+from gdviz.data.reading.strings import as_codes, matching, tidy_cells
 
 POWERS = {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9, "t": 12, "tn": 12}
 # Statistical offices mark a value as estimated, provisional and so on. A space comes first.
@@ -94,8 +94,8 @@ def _annotations(suffixes: set[str], has_currency: bool) -> tuple[set[str], set[
 
 def _without_annotations(bare: pa.Array, currency: str) -> Digits:
     """Judged on the whole column, since a sample can miss the few cells that have one."""
-    characters = all_characters(bare)
-    if not characters.translate(None, b"0123456789.,+- "):
+    codes = as_codes(bare)
+    if ord("+") <= codes.min(initial=ord("0")) and codes.max(initial=0) <= ord("9"):
         return Digits(bare, currency, None, False)
     annotated = matching(bare, r"\d\.? ?([A-Za-z]+|[*†#]+|[(\[]\w+[)\]])$")
     if not annotated.any():
@@ -118,7 +118,7 @@ def _without_annotations(bare: pa.Array, currency: str) -> Digits:
 
 
 def _with_plain_signs(bare: pa.Array, sample: list[str]) -> pa.Array:
-    if b"(" in all_characters(bare):  # Accountants write −5 as (5).
+    if ord("(") in as_codes(bare):  # Accountants write −5 as (5).
         bare = pc.replace_substring_regex(bare, r"^\( ?([^()]*\d[A-Za-z]{0,2}) ?\)$", r"-\1")
     if any(re.search(r"\d-$", cell) for cell in sample):  # Banks write it as 5-.
         bare = pc.replace_substring_regex(bare, r"^(.*\d)-$", r"-\1")

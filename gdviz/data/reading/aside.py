@@ -8,7 +8,7 @@ from gdviz.data.reading.cells import Cells
 from gdviz.data.reading.layout import COMMENT, EMPTY, Layout
 from gdviz.data.reading.rows import Row
 from gdviz.data.reading.spelling import is_text
-from gdviz.data.reading.strings import all_characters, are_filled, matching
+from gdviz.data.reading.strings import are_filled, as_codes, matching
 
 NOTE = "a note or another table"
 MOST_SUSPECTS = 1000  # Lines of words that are looked at one by one.
@@ -37,7 +37,7 @@ def set_aside(cells: Cells, layout: Layout, separator: str) -> tuple[dict[str, M
 
 
 def _are_comments(first_cells: pa.Array) -> Mask:
-    if b"#" not in all_characters(first_cells):
+    if ord("#") not in as_codes(first_cells):
         return np.zeros(len(first_cells), dtype=bool)
     return matching(first_cells, "^#( |$)")
 
@@ -77,5 +77,7 @@ def _lines_of_words(cells: Cells, layout: Layout, empty: Mask, lone: Mask) -> tu
 def _begin_with_a_digit(cells: pa.Array) -> Mask:
     """A quick test that passes over most values."""
     starts = np.frombuffer(cells.buffers()[1], np.int32)[cells.offset :][: len(cells)]
-    first = np.frombuffer(all_characters(cells) + b" ", np.uint8)[starts]
+    if not len(codes := as_codes(cells)):
+        return np.zeros(len(cells), dtype=bool)
+    first = codes.take(starts, mode="clip")
     return np.asarray((first >= ord("0")) & (first <= ord("9")) & are_filled(cells))

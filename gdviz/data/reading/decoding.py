@@ -10,7 +10,6 @@ from gdviz.data.limits import TableError
 
 # Those that are recognized. With more to choose from, Western text is misread.
 ENCODINGS = {
-    "ascii": "UTF-8",
     "utf-8": "UTF-8",
     "utf-8-sig": "UTF-8",
     "utf-16": "UTF-16",
@@ -24,24 +23,28 @@ SAMPLE_BYTES = 100_000
 
 def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text, with plain line ends, and the name of the encoding that it had."""
-    encoding = (
-        encoding
-        or chardet.detect(_words(raw), include_encodings=ENCODINGS, compat_names=False)["encoding"]
-    )
-    try:
-        text = raw.decode(encoding or "ascii").removeprefix("\ufeff").encode()
-    except LookupError:
-        raise TableError(
-            f"There is no encoding called “{encoding}”. Try utf-8 or cp1252."
-        ) from None
-    except UnicodeError as error:
-        line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise _not_text(encoding, line) from None
+    text = raw
+    if encoding or not raw.isascii():
+        encoding = encoding or _detect(raw)
+        text = _decode(raw, encoding).removeprefix("\ufeff").encode(errors="replace")
     if b"\0" in text:
-        raise _not_text(encoding, text.count(b"\n", 0, text.index(b"\0")) + 1)
+        raise _not_text(encoding, text, text.index(b"\0"))
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return text, ENCODINGS.get(encoding or "utf-8", str(encoding))
+
+
+def _decode(raw: bytes, encoding: str | None) -> str:
+    try:
+        return raw.decode(encoding or "ascii")
+    except LookupError:
+        raise TableError(f"There is no encoding called “{encoding}”. Try utf-8.") from None
+    except UnicodeError as error:
+        raise _not_text(encoding, raw, getattr(error, "start", 0)) from None
+
+
+def _detect(raw: bytes) -> str | None:
+    return chardet.detect(_words(raw), include_encodings=ENCODINGS, compat_names=False)["encoding"]
 
 
 def _words(raw: bytes) -> bytes:
@@ -51,7 +54,7 @@ def _words(raw: bytes) -> bytes:
     """
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return raw[:4]  # Its letters are pairs of bytes, which must not be parted.
-    start = max(0, int((np.frombuffer(raw or b" ", np.uint8) > 127).argmax()) - 1000)
+    start = max(0, int((np.frombuffer(raw, np.uint8) > 127).argmax()) - 1000)
     sample = raw[start : start + SAMPLE_BYTES]
     if len(sample) < SAMPLE_BYTES:
         sample += b" "
@@ -60,7 +63,8 @@ def _words(raw: bytes) -> bytes:
     return b" ".join([*dict.fromkeys(words), b"of the data in the table"])
 
 
-def _not_text(encoding: str | None, line: int) -> TableError:
+def _not_text(encoding: str | None, raw: bytes, place: int) -> TableError:
+    line = raw.count(b"\n", 0, place) + 1
     name = ENCODINGS.get(encoding or "", encoding or "a usual kind of")
     return TableError(
         f"The file is binary, or from line {line:,} is not {name} text. "

@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from gdviz.data.column import Floats, Ints, Mask
 from gdviz.data.reading.spelling import MISSING, tidy
@@ -14,6 +15,11 @@ ASCII = bytes(range(128))
 def all_characters(cells: pa.Array) -> bytes:
     """A column's text in one piece, which is far quicker to search than cell by cell."""
     return bytes(cells.buffers()[2] or b"")
+
+
+def as_codes(cells: pa.Array) -> NDArray[np.uint8]:
+    """The same as an array, with no copy made."""
+    return np.frombuffer(cells.buffers()[2] or b"", np.uint8)
 
 
 def are_filled(cells: pa.Array) -> Mask:

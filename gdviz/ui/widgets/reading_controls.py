@@ -23,7 +23,7 @@ CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "day_first": ("Dates", {True: "Day first, as in 31/12", False: "Month first, as in 12/31"}),
     "encoding": (
         "Encoding",
-        {code: title for code, title in ENCODINGS.items() if code not in ("ascii", "utf-8-sig")}
+        {code: title for code, title in ENCODINGS.items() if code != "utf-8-sig"}
         | {
             "utf-16-le": "UTF-16 with no mark",
             "cp1250": "Central European",
