@@ -14,6 +14,7 @@ from gdviz.data.reading.layout import Layout
 from gdviz.data.reading.rows import Row, unclosed_quote
 from gdviz.data.reading.separators import split
 from gdviz.data.reading.spelling import is_value
+from gdviz.data.reading.strings import as_codes
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,12 @@ def cut(text: bytes, separator: str, layout: Layout) -> Cells:
         breaks = np.sum([np.asarray(pc.count_substring(cells, "\n")) for cells in columns], axis=0)
         lines += np.cumsum(breaks) - breaks
         _check_quotes(columns, separator, lines, breaks)
-    if b" " in text or (separator != "\t" and b"\t" in text):
-        columns = [pc.ascii_trim_whitespace(column) for column in columns]
-    return Cells(columns, lines, short, has_extra, shifted)
+    return Cells(list(map(_trimmed, columns)), lines, short, has_extra, shifted)
+
+
+def _trimmed(cells: pa.Array) -> pa.Array:
+    has_space = as_codes(cells).min(initial=255) <= ord(" ")  # Far quicker than trimming.
+    return pc.ascii_trim_whitespace(cells) if has_space else cells
 
 
 def _is_shifted(row: Row, layout: Layout) -> bool:
