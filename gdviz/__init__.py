@@ -2,7 +2,7 @@
 
 from gdviz.core.checks import InputError
 from gdviz.core.descent import descend
-from gdviz.core.optimizers import AdaGrad, Adam, Momentum, Nesterov, RMSProp
+from gdviz.core.optimizers import AdaGrad, Adam, Momentum, Nesterov, Optimizer, RMSProp
 from gdviz.core.run import Run
 from gdviz.data.dataset import Dataset
 from gdviz.data.limits import TableError
@@ -17,6 +17,7 @@ __all__ = [
     "InputError",
     "Momentum",
     "Nesterov",
+    "Optimizer",
     "RMSProp",
     "Run",
     "Table",

@@ -6,7 +6,7 @@ import numpy as np
 
 from gdviz.core.arrays import Floats
 from gdviz.core.defaults import usual_rate
-from gdviz.core.optimizers import Linear
+from gdviz.core.optimizers import is_linear
 from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem
 from gdviz.core.quadratic import forecast
@@ -18,7 +18,7 @@ def likeliest_cause(problem: Problem, plan: Plan, start: Floats, more: float | N
     # How many times slower than the usual run each choice has made this one.
     by_rate = good_rate / plan.learning_rate
     by_decay = plan.learning_rate / plan.rates(np.arange(max(plan.steps, 1))).mean()
-    rule = plan.optimizer if isinstance(plan.optimizer, Linear) else None
+    rule = plan.optimizer if is_linear(plan.optimizer) else None
     speed_gain = rule.speed_gain if rule else 1.0
 
     # In a narrow valley, even the fastest stable rate would not have finished in time.

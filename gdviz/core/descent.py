@@ -44,7 +44,7 @@ def descend(
         start: θ in the units that the descent runs in, intercept first. None is zeros.
         seed: Fixes the sampling.
         optimizer: "plain", "momentum", "nesterov", "adagrad", "rmsprop", "adam",
-            or an object such as `Momentum(beta=0.8)`.
+            or an object such as `Momentum(beta=0.8)`, of your own `Optimizer` class too.
         schedule: "constant", "inverse-time", "exponential" or "step". None keeps a given rate
             constant, and lets an automatic rate decay where that ends nearer least squares.
         half_life: Steps until a schedule has halved the rate. None is a fifth of the run,

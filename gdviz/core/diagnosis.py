@@ -8,7 +8,7 @@ import numpy as np
 from gdviz.core.arrays import Floats
 from gdviz.core.causes import likeliest_cause
 from gdviz.core.distance import CLOSE_ENOUGH, closing, gap, settled_at
-from gdviz.core.optimizers import Linear
+from gdviz.core.optimizers import is_linear
 from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem
 from gdviz.core.quadratic import forecast
@@ -60,7 +60,7 @@ class Diagnosis:
         None where that cannot be known: an adaptive optimizer's pace keeps changing, and a rate
         above the limit magnifies the least inaccuracy.
         """
-        if self.verdict != "unfinished" or not isinstance(self._plan.optimizer, Linear):
+        if self.verdict != "unfinished" or not is_linear(self._plan.optimizer):
             return None
         if self._starts_above_the_limit():
             return None
@@ -109,7 +109,7 @@ class Diagnosis:
         if self._steps < FEWEST_FOR_A_FLOOR or not plan.batching.covers_rows_in(self._steps):
             return False
         # A floor is the rows' disagreement, which is what the minimum cost measures.
-        if isinstance(plan.optimizer, Linear) and self.excess_cost > 100 * self._problem.minimum:
+        if is_linear(plan.optimizer) and self.excess_cost > 100 * self._problem.minimum:
             return False
         return not self._is_frozen() and not self._is_on_its_way()
 
@@ -133,7 +133,7 @@ class Diagnosis:
 
     def _is_on_its_way(self) -> bool:
         """Whether a noisy run's distance is largely travel that is still to do."""
-        if isinstance(self._plan.optimizer, Linear):
+        if is_linear(self._plan.optimizer):
             start = self._states[..., 0]
             left = forecast.closing_gap(self._problem, self._plan, start, self._steps)
             # Travel and noise add as squares, so this is where travel is the larger.

@@ -11,7 +11,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, TypeGuard
 
 import numpy as np
 
@@ -21,16 +21,23 @@ from gdviz.core.checks import check_fraction, check_positive
 State = Sequence[Floats]
 
 
-@dataclass(frozen=True)
 class Optimizer(ABC):
-    title: ClassVar[str]
+    """Subclass this and write `update`, to descend by a rule of your own."""
+
+    memory: ClassVar[tuple[str, ...]] = ()  # A name for each part of the state after θ.
     # LaTeX for each part of the state, in the order worked. $names become symbols or numbers.
     equations: ClassVar[dict[str, str]]
-    memory: ClassVar[tuple[str, ...]] = ()
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            (check_fraction if name.startswith("beta") else check_positive)(name, value)
+            if name in ("beta", "beta1", "beta2"):
+                check_fraction(name, value)
+            elif name == "epsilon":
+                check_positive(name, value)
+
+    @property
+    def title(self) -> str:
+        return type(self).__name__
 
     @abstractmethod
     def update(self, state: State, g: Floats, rate: Floats, t: Floats) -> State:
@@ -72,7 +79,6 @@ class Plain(Linear):
     (array([0.6]),)
     """
 
-    title = "Plain"
     equations: ClassVar = {"theta": r"$theta - $rate \cdot $g"}
 
     def update(self, state: State, g: Floats, rate: Floats, t: Floats) -> State:
@@ -86,7 +92,6 @@ class Momentum(Linear):
 
     beta: float = 0.9
 
-    title = "Momentum"
     memory = ("v",)
     equations: ClassVar = {"v": r"$beta \cdot $v + $g", "theta": r"$theta - $rate \cdot $v"}
 
@@ -108,7 +113,6 @@ class Momentum(Linear):
 class Nesterov(Momentum):
     """Momentum that looks one step ahead (Nesterov, 1983), with θ as the point looked at."""
 
-    title = "Nesterov"
     equations: ClassVar = {
         "v": r"$beta \cdot $v + $g",
         "theta": r"$theta - $rate \cdot ($g + $beta \cdot $v)",
@@ -130,7 +134,6 @@ class AdaGrad(Adaptive):
 
     epsilon: float = 1e-8
 
-    title = "AdaGrad"
     stride = 0.5
     noisy_overshoot = 40
     memory = ("s",)
@@ -156,7 +159,6 @@ class RMSProp(Adaptive):
     beta: float = 0.9
     epsilon: float = 1e-8
 
-    title = "RMSProp"
     stride = 0.005
     memory = ("s",)
     equations: ClassVar = {
@@ -178,7 +180,6 @@ class Adam(Adaptive):
     beta2: float = 0.999
     epsilon: float = 1e-8
 
-    title = "Adam"
     stride = 0.03
     noisy_overshoot = 3
     memory = ("v", "s")
@@ -201,6 +202,11 @@ class Adam(Adaptive):
         if self.beta1 < 0.8:  # With little momentum it is RMSProp, near enough.
             return math.inf
         return round(50 / (1 - self.beta1))
+
+
+def is_linear(optimizer: Optimizer) -> TypeGuard[Linear]:
+    """Known for these very classes. A subclass may clip, or change the rule in any other way."""
+    return type(optimizer) in (Plain, Momentum, Nesterov)
 
 
 OPTIMIZERS: dict[str, Optimizer] = {

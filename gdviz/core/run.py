@@ -34,7 +34,7 @@ class Run:
 
     @property
     def stability_limit(self) -> float | None:
-        """The rate above which this kind of run diverges. None for adaptive optimizers."""
+        """The rate above which this kind of run diverges. None where no limit is known."""
         return stability_limit(self.problem, self.plan)
 
     @property

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from gdviz.core.arrays import Floats, Ints
-from gdviz.core.optimizers import Linear, Optimizer
+from gdviz.core.checks import InputError
+from gdviz.core.optimizers import Optimizer, State, is_linear
 from gdviz.core.plan import Batching, Plan
 from gdviz.core.problem import Problem
 from gdviz.core.quadratic.composed_steps import walk_composed
@@ -18,7 +19,7 @@ MOST_PRODUCTS = 12_000  # Past this many products a step, segments cost more tha
 
 def products_per_step(problem: Problem, optimizer: Optimizer, batching: Batching) -> float:
     """The products that one step adds to a segment's map. Infinite if steps do not compose."""
-    if not isinstance(optimizer, Linear):
+    if not is_linear(optimizer):
         return math.inf
     parameters = problem.features + 1
     rows = batching.size if batching.noisy else 1
@@ -83,7 +84,11 @@ class Runner:
         optimizer = self.plan.optimizer
         if not composed:
             steps = self._steps(np.arange(done, done + count))
-            return np.array(list(walk(optimizer, list(start), steps))).transpose(1, 2, 0)
+            # Copies, because a learner's own rule may change its arrays in place.
+            states = [
+                _copy_of(state, start) for state in walk(optimizer, list(start.copy()), steps)
+            ]
+            return np.array(states).transpose(1, 2, 0)
         # Python pays for a segment's length, and chaining for their number. This is measured.
         length = math.ceil(count**0.5 * self.products**0.25 / 35)
         segments = math.ceil(count / length)
@@ -111,3 +116,13 @@ class Runner:
             (table[:-1], table[-1], weight, rate, t)
             for table, weight, rate, t in zip(tables, weights, rates, shared + 1.0, strict=True)
         ]
+
+
+def _copy_of(state: State, start: Floats) -> Floats:
+    copy = np.array(state)
+    if copy.shape != start.shape:
+        raise InputError(
+            "update must return θ, then an array of its shape for each name in memory. "
+            "With no memory, write `return (theta,)`."
+        )
+    return copy

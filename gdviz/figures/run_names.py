@@ -1,7 +1,7 @@
 """What to call a run, so that runs which differ never look alike."""
 
 from collections.abc import Sequence
-from dataclasses import fields
+from numbers import Real
 
 from gdviz.core.run import Run
 
@@ -42,9 +42,9 @@ def _joined(texts: Sequence[str]) -> str:
 def _traits(run: Run) -> dict[str, str]:
     plan, batching = run.plan, run.plan.batching
     tuned = [
-        f"{SYMBOLS.get(field.name, field.name)} {_exact(value)}"
-        for field in fields(plan.optimizer)
-        if (value := getattr(plan.optimizer, field.name)) != field.default
+        f"{SYMBOLS.get(name, name)} {_exact(float(value))}"
+        for name, value in vars(plan.optimizer).items()
+        if isinstance(value, Real) and value != getattr(type(plan.optimizer), name, None)
     ]
     random = batching.noisy and batching.sampling != "in-order"
     decays = plan.schedule != "constant"

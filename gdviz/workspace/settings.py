@@ -193,7 +193,7 @@ class Settings:
             sampling=self.sampling,
             start=self.start or None,
             seed=self.seed,
-            optimizer=replace(OPTIMIZERS[self.optimizer], **betas),
+            optimizer=type(OPTIMIZERS[self.optimizer])(**betas),
             schedule=None if self.schedule == "auto" else self.schedule,
             half_life=self.half_life,
             tolerance=self.tolerance,

@@ -15,14 +15,14 @@ import numpy as np
 
 from gdviz.core.arrays import Floats
 from gdviz.core.cost import BLOCK
-from gdviz.core.optimizers import Linear
+from gdviz.core.optimizers import Linear, is_linear
 from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem, once_per_problem
 
 
 def stability_limit(problem: Problem, plan: Plan) -> float | None:
-    """None for an adaptive optimizer, whose steps do not grow with the gradient."""
-    if not isinstance(plan.optimizer, Linear):
+    """None unless the rule is known to be linear. Adaptive steps do not grow with the gradient."""
+    if not is_linear(plan.optimizer):
         return None
     return limit_for(problem, plan.optimizer, 1 / plan.batching.size if plan.batching.noisy else 0)
 
