@@ -118,7 +118,7 @@ class Learner:
         kind = delta.new_element.WhichOneof("type")
         element = getattr(delta.new_element, kind) if kind else delta.add_block.tab_container
         if widget := getattr(element, "id", ""):
-            self.widgets[widget.split("-", 2)[-1]] = widget, delta.fragment_id
+            self.widgets[widget.split("-", 2)[-1].split("@")[0]] = widget, delta.fragment_id
         if kind == "exception":
             self.faults.append(element.type or "an exception")
         elif kind == "alert":

@@ -65,6 +65,8 @@ def doing(
 def showing(key: str, value: object, action: Callable[[State, Any], State]) -> dict[str, Any]:
     """Arguments that make a widget show `value`, and pass the user's value to `action`."""
     current = session()
+    # A typed value can arrive after the next page is drawn, and must still find its own widget.
+    key = f"{key}@{current.requested_page}"
     # On a newly opened page a widget shows its default, unless its value is sent again.
     if current.is_new_page or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value

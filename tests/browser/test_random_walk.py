@@ -30,7 +30,7 @@ SCREEN = """() => {
     busy: document.querySelector(".stApp").dataset.testScriptState !== "notRunning",
     data: value("Data"), x: value("x"), steps: value("Steps"), batch: value("Batch size"),
     optimizer: value("Optimizer"), rate: value("Exact learning rate"),
-    scale: document.querySelector(".st-key-scale [aria-checked=true]")?.textContent,
+    scale: document.querySelector("[class*=st-key-scale-] [aria-checked=true]")?.textContent,
     readout: document.querySelector(".gd-readout")?.textContent,
   };
 }"""

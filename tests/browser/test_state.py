@@ -233,3 +233,30 @@ def test_the_first_action_after_a_restart_counts(visit):
         type_in(typing, re.compile("^Steps"), "77")
         readout(typing).to_contain_text(re.compile("Step 77 of 77.*total_bill"))
         expect(playing).to_have_url(re.compile(r"data=tips&lr=0\.37"), timeout=30_000)
+
+
+@pytest.mark.parametrize("title", ["Stochastic", "Lessons"])
+def test_a_typed_value_counts_even_if_it_arrives_after_the_next_page(visit, title):
+    page, held = visit("/batch?data=tips", has_touch=True), []
+
+    def hold_the_value_back(socket):
+        server = socket.connect_to_server()
+
+        def pass_on(request):
+            if not held and b"-steps" in request:
+                held.append(lambda: server.send(request))
+            else:
+                server.send(request)
+
+        socket.on_message(pass_on)
+
+    page.route_web_socket(re.compile("stream"), hold_the_value_back)
+    page.reload()
+    page.get_by_role("spinbutton", name="Steps").fill("771")
+    page.get_by_role("banner").get_by_role("link", name=title, exact=True).tap()
+    expect(page.locator("h1")).not_to_have_text("Batch gradient descent")
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    held[0]()
+    go_to(page, "Mini-batch")
+    expect(page.locator("h1")).to_have_text("Mini-batch gradient descent")
+    readout(page).to_contain_text("Step 771 of 771")

@@ -1,7 +1,7 @@
 """Making sure that no action is overtaken by the next.
 
-A tap on a link, with a value still being typed, sends two requests at once. Streamlit would drop
-the first for the second, and the value with it.
+A tap on a link, with a value still being typed, sends two requests at once, in either order.
+Streamlit would drop the first for the second, and the value with it.
 """
 
 import asyncio
@@ -25,7 +25,7 @@ class ActionsInOrder:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "websocket":
             return await self.app(scope, receive, send)
-        acted = asyncio.Event()
+        started, acted = asyncio.Event(), asyncio.Event()
         acted.set()
 
         async def receive_in_turn() -> Message:
@@ -33,13 +33,16 @@ class ActionsInOrder:
             if BackMsg.FromString(message.get("bytes") or b"").HasField("rerun_script"):
                 with suppress(TimeoutError):
                     await asyncio.wait_for(acted.wait(), PATIENCE)
+                started.clear()
                 acted.clear()
             return message
 
         async def send_and_watch(message: Message) -> None:
             if not acted.is_set():
-                sent = ForwardMsg.FromString(message.get("bytes") or b"")
-                if sent.WhichOneof("type") in AFTER_CALLBACKS:
+                kind = ForwardMsg.FromString(message.get("bytes") or b"").WhichOneof("type")
+                if kind == "new_session":  # What comes before this is from an earlier request.
+                    started.set()
+                elif started.is_set() and kind in AFTER_CALLBACKS:
                     acted.set()
             await send(message)
 
