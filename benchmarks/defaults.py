@@ -25,7 +25,7 @@ def tables(folder):
     for path in sorted(Path(folder).iterdir()):
         if path.suffix in (".csv", ".txt", ".xlsx"):
             table = gdviz.read_table(path)
-            yield table, table.names_of("number")
+            yield table, [name for name in table.names if table.columns[name].kind == "number"]
 
 
 def column_pairs(folder, random):
