@@ -43,11 +43,7 @@ def show_sweep(state: State, entries: list[Entry]) -> None:
 
 
 def show_seeds(state: State, entries: list[Entry]) -> None:
-    random = [
-        entry
-        for entry in entries
-        if entry.run.plan.batching.noisy and entry.run.plan.batching.sampling != "in-order"
-    ]
+    random = [entry for entry in entries if entry.run.plan.batching.is_random]
     if not random:
         st.write("None of these racers draws its rows at random, so every seed gives the same run.")
         return

@@ -64,6 +64,11 @@ class Batching:
         return self.size < self.rows or self.sampling == "replace"
 
     @property
+    def is_random(self) -> bool:
+        """Whether the seed has any effect."""
+        return self.noisy and self.sampling != "in-order"
+
+    @property
     def sizes(self) -> Ints:
         """The sizes of the batches, which repeat in this order."""
         return batch_sizes(self.rows, self.size, self.sampling)

@@ -84,7 +84,7 @@ def _loop(run: Run) -> list[str]:
     memory = "".join(", np.zeros_like(theta)" for _ in plan.optimizer.memory)
     before = [f"theta = np.array({list(plan.start)})", f"state = [theta{memory}]"]
     choose = ["rows = np.arange(m)"]
-    if batching.noisy and batching.sampling != "in-order":
+    if batching.is_random:
         before.append(f"random = np.random.default_rng({plan.seed})")
     if batching.sampling == "replace":
         choose = ["rows = random.integers(m, size=batch_size)"]

@@ -46,7 +46,6 @@ def _traits(run: Run) -> dict[str, str]:
         for name, value in vars(plan.optimizer).items()
         if isinstance(value, Real) and value != getattr(type(plan.optimizer), name, None)
     ]
-    random = batching.noisy and batching.sampling != "in-order"
     decays = plan.schedule != "constant"
     return {
         "optimizer": " ".join([plan.optimizer.title, *tuned]),
@@ -56,7 +55,7 @@ def _traits(run: Run) -> dict[str, str]:
         "half-life": f"half-life {_exact(plan.half_life)}" if decays else "",
         "steps": "1 step" if plan.steps == 1 else f"{plan.steps:,} steps",
         "sampling": SAMPLINGS[batching.sampling] if batching.noisy else "",
-        "seed": f"seed {plan.seed}" if random and plan.seed else "",
+        "seed": f"seed {plan.seed}" if batching.is_random and plan.seed else "",
         "scale": SCALES[run.problem.scale],
         "cost": "cost 1/m" if run.problem.convention == "mse" else "",
         "start": f"from ({', '.join(map(_exact, plan.start))})" if any(plan.start) else "",

@@ -100,15 +100,16 @@ def _without_annotations(bare: pa.Array, currency: str) -> Digits:
     annotated = matching(bare, r"\d\.? ?([A-Za-z]+|[*†#]+|[(\[]\w+[)\]])$")
     if not annotated.any():
         return Digits(bare, currency, None, False)
-    parts = pc.extract_regex(bare.filter(annotated), SUFFIX)
+    with_suffix = bare.filter(annotated)
+    parts = pc.extract_regex(with_suffix, SUFFIX)
     suffixes = pc.dictionary_encode(parts.field("suffix"))
     found, places = suffixes.dictionary.to_pylist(), np.asarray(suffixes.indices)
     bare_too = set() if annotated.all() else {""}
     magnitudes, flags = _annotations({*found, *bare_too}, bool(currency))
     is_known = np.array([suffix in magnitudes | flags for suffix in found])[places]
     if not currency:  # Beside 5k, 1.1m is a count but 800m is a distance.
-        is_known &= ~matching(bare.filter(annotated), r"^\d{3,} ?m$")
-    digits = pc.if_else(is_known, parts.field("digits"), bare.filter(annotated))
+        is_known &= ~matching(with_suffix, r"^\d{3,} ?m$")
+    digits = pc.if_else(is_known, parts.field("digits"), with_suffix)
     powers = None
     if magnitudes:
         powers = np.zeros(len(bare))

@@ -7,7 +7,7 @@ from gdviz.data.limits import TableError, check_size
 from gdviz.data.reading.header import find_header
 from gdviz.data.reading.names import column_names
 from gdviz.data.reading.refusals import check_not_prose, check_not_wrapped
-from gdviz.data.reading.rows import Body, Row, filled_rows
+from gdviz.data.reading.rows import ONLY_A_HEADER, Body, Row, filled_rows
 from gdviz.data.reading.separators import HEAD_LINES, head_of
 
 EMPTY, COMMENT, WORDS = "empty", "a comment", "words under the header, such as units"
@@ -73,7 +73,7 @@ def find_layout(rows: list[Row], separator: str, header: int | None) -> Layout:
         first_line = next((row for row in below if _is_mostly_values(row, body)), below[0]).line
         above = [row for row in rows if row.line < first_line]
     if not any(row.line >= first_line for row in rows):
-        raise TableError("The file has a header but no rows of data. Add rows under it.")
+        raise TableError(ONLY_A_HEADER)
     check_not_prose(
         [row for row in body.all_rows if row.line >= first_line], separator, bool(heading)
     )

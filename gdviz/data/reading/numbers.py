@@ -13,6 +13,7 @@ from gdviz.data.reading.affixes import Digits
 from gdviz.data.reading.strings import all_characters, matching, unreadable_rows
 
 OTHER = {".": ",", ",": "."}
+DECIMAL_MARKS: dict[str, object] = {"Point, as in 1,234.5": ".", "Comma, as in 1.234,5": ","}
 
 
 def pattern(decimal: str) -> str:
@@ -88,8 +89,7 @@ def _question(example: str) -> Question:
     small, large = example.replace(",", "."), example.replace(mark, "")
     text = f"has only values like {example}, which could be {small} or {large}. "
     text += "Choose the decimal mark"
-    answers: dict[str, object] = {"Point, as in 1,234.5": ".", "Comma, as in 1.234,5": ","}
-    return Question(text, "decimal", answers)
+    return Question(text, "decimal", DECIMAL_MARKS)
 
 
 def _decimal_mark(bare: pa.Array) -> tuple[str | None, str | None]:

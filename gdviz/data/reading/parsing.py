@@ -49,9 +49,10 @@ def parse_table(
         )
 
     texts = cells.columns if kept.all() else [column.filter(kept) for column in cells.columns]
+    names = _unique(layout.names)
     named = {
         name: column
-        for name, given, column in zip(_unique(layout.names), layout.names, texts, strict=True)
+        for name, given, column in zip(names, layout.names, texts, strict=True)
         if given or are_filled(column).any()
     }
     columns = read_columns(named, ~lone[kept], text, separator, options, layout.missing_code)
@@ -60,7 +61,7 @@ def parse_table(
             "The file holds only text, and is not a table that can be fitted: no column holds "
             "numbers, dates, times or a few recurring values. If it should, check the separator."
         )
-    beside = _unique(layout.names)[layout.width :]
+    beside = names[layout.width :]
     labelled = labelled_rows({name: named[name] for name in named if name not in beside}, columns)
     check_size(kept.sum() - sum(map(len, labelled.values())), 1)
     return Table(

@@ -10,6 +10,7 @@ from gdviz.data.reading.separators import split
 from gdviz.data.reading.spelling import is_text, is_value
 
 JUDGED_ROWS = 60
+ONLY_A_HEADER = "The file has a header but no rows of data. Add rows under it."
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class Body:
         self.all_rows = rows = [row for row in rows if not row.is_comment and row.line != header]
         counts = [sum(map(is_value, row.cells[: self.end])) for row in rows]
         if len(rows) <= 1 and not any(counts):
-            raise TableError("The file has a header but no rows of data. Add rows under it.")
+            raise TableError(ONLY_A_HEADER)
         # Titles and notes hold a number too, so a row needs two, if many rows have two.
         with_values = [count for count in counts[-JUDGED_ROWS:] if count]
         has_pairs = 3 * sum(count > 1 for count in with_values) >= len(with_values) > 0

@@ -32,10 +32,11 @@ def matching(cells: pa.Array, pattern: str) -> Mask:
 
 def tidy_cells(cells: pa.Array) -> pa.Array:
     """`spelling.tidy` for a whole column."""
-    if all_characters(cells).isascii():
+    characters = all_characters(cells)
+    if characters.isascii():
         return cells
     # Few characters need it, and replacing just those is much quicker than normalizing.
-    for character in set(all_characters(cells).translate(None, ASCII).decode(errors="ignore")):
+    for character in set(characters.translate(None, ASCII).decode(errors="ignore")):
         if (plain := tidy(f"0{character}0")[1:-1]) != character:
             cells = pc.replace_substring(cells, character, plain)
     return cells

@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gdviz.data.column import SECONDS_A_DAY, Column, Floats, Question
+from gdviz.data.column import SECONDS_A_DAY, Column, Floats, Mask, Question
 from gdviz.data.reading.spelling import DURATION
-from gdviz.data.reading.strings import tidy_cells, unreadable_rows
+from gdviz.data.reading.strings import matching, tidy_cells, unreadable_rows
 
 
 def read_times(cells: pa.Array, sample: list[str], wanted: str | None) -> Column | None:
@@ -42,8 +42,8 @@ def seconds_of(cells: pa.Array, in_minutes: bool = False) -> Floats:
         digits = pc.replace_substring(parts.field(name), ",", ".")
         return np.asarray(pc.cast(pc.binary_join_element_wise("0", digits, ""), pa.float64()))
 
-    def has(name: str, pattern: str = ".") -> np.ndarray:
-        return np.asarray(pc.match_substring_regex(parts.field(name), pattern, ignore_case=True))
+    def has(name: str, pattern: str = ".") -> Mask:
+        return matching(parts.field(name), f"(?i){pattern}")
 
     first = np.where(has("half"), number("first") % 12 + 12 * has("half", "p"), number("first"))
     whole = 3600 * first + 60 * number("second") + number("third")

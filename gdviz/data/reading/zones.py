@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from gdviz.data.column import Floats
 from gdviz.data.reading.spelling import ZONE_NAME
+from gdviz.data.reading.strings import matching
 
 # Hours ahead of UTC. A time in any other zone is taken as it is written.
 HOURS = {
@@ -27,7 +28,7 @@ def without_zone_names(cells: pa.Array, sample: list[str]) -> tuple[pa.Array, Fl
     zones = pc.dictionary_encode(parts.field("zone"))
     hours = np.array([_hours(zone) for zone in zones.dictionary.to_pylist()])
     # As in "+0100 CET", an offset beside the name has said it already.
-    has_offset = np.asarray(pc.match_substring_regex(stamps, r":\d\d(\.\d+)? ?[-+]\d\d:?\d*$"))
+    has_offset = matching(stamps, r":\d\d(\.\d+)? ?[-+]\d\d:?\d*$")
     return stamps, np.where(has_offset, 0, hours[np.asarray(zones.indices)] / 24)
 
 

@@ -5,7 +5,9 @@ from typing import Any
 
 import streamlit as st
 
+from gdviz.data.reading.dates import DAY_OR_MONTH
 from gdviz.data.reading.decoding import ENCODINGS
+from gdviz.data.reading.numbers import DECIMAL_MARKS
 from gdviz.data.reading.options import TYPES
 from gdviz.data.reading.separators import SEPARATORS
 from gdviz.data.table import Table
@@ -19,8 +21,8 @@ Reread = Callable[[State, str, Any], State]
 MOST_QUESTIONS = 3
 CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "separator": ("Separator", {mark: name.capitalize() for mark, name in SEPARATORS.items()}),
-    "decimal": ("Decimal mark", {".": "Point, as in 1,234.5", ",": "Comma, as in 1.234,5"}),
-    "day_first": ("Dates", {True: "Day first, as in 31/12", False: "Month first, as in 12/31"}),
+    "decimal": ("Decimal mark", {mark: title for title, mark in DECIMAL_MARKS.items()}),
+    "day_first": ("Dates", {day_first: title for title, day_first in DAY_OR_MONTH.items()}),
     "encoding": (
         "Encoding",
         {code: title for code, title in ENCODINGS.items() if code != "utf-8-sig"}
