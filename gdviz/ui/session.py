@@ -10,6 +10,7 @@ from urllib.parse import SplitResult, urlsplit
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state.common import user_key_from_element_id
 
 from gdviz.ui.server.cookies import browser_of
 from gdviz.workspace.settings import Settings
@@ -26,7 +27,7 @@ class Session:
     visitor: Visitor
     pages: dict[str, StreamlitPage] = field(default_factory=dict)
     requested_page: str | None = None  # The last that the tab asked for.
-    is_new_page: bool = True  # Until it has once been drawn to its end.
+    on_screen: frozenset[str] = frozenset()  # The keys of the widgets that the tab says it shows.
     drawn: tuple[str, Settings, tuple[str, ...]] | None = None  # The page, settings and notices.
     has_large_data: bool = False
     answered: object = None  # The id of the player's last message.
@@ -49,6 +50,13 @@ def browser_address() -> SplitResult:
     return urlsplit(request.context_info.url if request and request.context_info else "")
 
 
+def reported_widgets() -> frozenset[str]:
+    """The keys of the widgets whose values came with this request."""
+    request = get_script_run_ctx()
+    widgets = request.session_state.get_widget_states() if request else []
+    return frozenset(user_key_from_element_id(widget.id) or "" for widget in widgets)
+
+
 def doing(
     action: Callable[Concatenate[State, P], State], *args: P.args, **kwargs: P.kwargs
 ) -> Callable[[], None]:
@@ -67,8 +75,13 @@ def showing(key: str, value: object, action: Callable[[State, Any], State]) -> d
     current = session()
     # A typed value can arrive after the next page is drawn, and must still find its own widget.
     key = f"{key}@{current.requested_page}"
-    # On a newly opened page a widget shows its default, unless its value is sent again.
-    if current.is_new_page or key not in st.session_state or st.session_state[key] != value:
+    # A widget appears with its default unless that very drawing sends a value, and a busy tab
+    # skips drawings. So the value is sent until the tab has the widget.
+    if (
+        key not in current.on_screen
+        or key not in st.session_state
+        or st.session_state[key] != value
+    ):
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: doing(action, st.session_state[key])()}
 

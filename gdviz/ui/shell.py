@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from gdviz.ui.session import doing, session
+from gdviz.ui.session import doing, reported_widgets, session
 from gdviz.ui.widgets.text import literal
 from gdviz.workspace.actions.changes import dismiss_notices
 from gdviz.workspace.actions.navigation import follow_address, open_page
@@ -43,7 +43,6 @@ def run(page: StreamlitPage, pages: dict[str, StreamlitPage]) -> None:
     _show_notices(state.notices)
     page.run()
     _stay_in_touch()
-    current.is_new_page = False
     current.visitor.has_seen(state.notices)
 
 
@@ -51,8 +50,8 @@ def _arrive(page: str) -> State:
     """The address leads only on a fresh visit, and on Back and Forward. Otherwise it follows."""
     current, request = session(), get_script_run_ctx()
     query, earlier = st.query_params.to_dict(), current.requested_page
-    if page != earlier:
-        current.requested_page, current.is_new_page = page, True
+    current.requested_page = page
+    current.on_screen = reported_widgets() if page == earlier else frozenset()
     if earlier is None or (request and request.is_history_navigation):
         return current.visitor.act(follow_address, page, query)
     if page != earlier and page != current.visitor.page:

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests import harness
 from tests.app.test_content import LESSON
@@ -260,3 +261,35 @@ def test_a_typed_value_counts_even_if_it_arrives_after_the_next_page(visit, titl
     go_to(page, "Mini-batch")
     expect(page.locator("h1")).to_have_text("Mini-batch gradient descent")
     readout(page).to_contain_text("Step 771 of 771")
+
+
+def test_a_new_page_shows_its_settings_even_if_its_first_drawing_is_never_shown(visit):
+    """Of two drawings that arrive together, a busy browser shows only the second."""
+    page, switch = visit("/batch?data=tips&optimizer=adam&steps=77"), {}
+
+    def ask_twice_and_skip_a_drawing(socket):
+        server = socket.connect_to_server()
+
+        def pass_on(request):
+            switch["request"] = request
+            server.send(request)
+
+        def answer(message):
+            kind = ForwardMsg.FromString(message).WhichOneof("type")
+            if not (switch.get("skipping") and kind == "delta"):
+                socket.send(message)
+            if kind == "script_finished" and switch.pop("skipping", False):
+                server.send(switch["request"])
+
+        socket.on_message(pass_on)
+        server.on_message(answer)
+
+    page.route_web_socket(re.compile("stream"), ask_twice_and_skip_a_drawing)
+    page.reload()
+    readout(page).to_contain_text("Step")
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    switch["skipping"] = True
+    go_to(page, "Stochastic")
+    expect(page.locator("h1")).to_have_text("Stochastic gradient descent")
+    expect(page.get_by_role("combobox", name="Optimizer")).to_have_value("Adam")
+    expect(page.get_by_role("spinbutton", name="Steps")).to_have_value("77")
