@@ -33,7 +33,7 @@ def main() -> None:
         )
         for path, title in TITLES.items()
     }
-    shell.run(st.navigation(list(pages.values()), position="top"), pages)
+    shell.run(pages)
 
 
 startup.prepare()

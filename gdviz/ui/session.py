@@ -27,6 +27,7 @@ class Session:
     visitor: Visitor
     pages: dict[str, StreamlitPage] = field(default_factory=dict)
     requested_page: str | None = None  # The last that the tab asked for.
+    query: dict[str, str] = field(default_factory=dict)  # In the tab's address.
     on_screen: frozenset[str] = frozenset()  # The keys of the widgets that the tab says it shows.
     drawn: tuple[str, Settings, tuple[str, ...]] | None = None  # The page, settings and notices.
     has_large_data: bool = False

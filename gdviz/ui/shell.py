@@ -26,11 +26,15 @@ def _style(presenting: bool) -> str:
     return f"<style>{style}{PRESENTING if presenting else ''}</style>"
 
 
-def run(page: StreamlitPage, pages: dict[str, StreamlitPage]) -> None:
-    current, name = session(), page.url_path or "home"
-    current.pages = pages
+def run(pages: dict[str, StreamlitPage]) -> None:
+    current = session()
+    # A link to a page drops the query. Unless it is back first, Back would find a bare address.
+    if current.query and not st.query_params and not _is_back_or_forward():
+        st.query_params.from_dict(current.query)
+    page = st.navigation(list(pages.values()), position="top")
+    current.pages, name = pages, page.url_path or "home"
     state = _arrive(name)
-    query = address_query(state)
+    query = current.query = address_query(state)
     if state.page != name:
         st.switch_page(pages[state.page], query_params=query)
     if st.query_params.to_dict() != query:
@@ -48,15 +52,20 @@ def run(page: StreamlitPage, pages: dict[str, StreamlitPage]) -> None:
 
 def _arrive(page: str) -> State:
     """The address leads only on a fresh visit, and on Back and Forward. Otherwise it follows."""
-    current, request = session(), get_script_run_ctx()
+    current = session()
     query, earlier = st.query_params.to_dict(), current.requested_page
     current.requested_page = page
     current.on_screen = reported_widgets() if page == earlier else frozenset()
-    if earlier is None or (request and request.is_history_navigation):
+    if earlier is None or _is_back_or_forward():
         return current.visitor.act(follow_address, page, query)
     if page != earlier and page != current.visitor.page:
         return current.visitor.act(open_page, page)
     return current.visitor.state()
+
+
+def _is_back_or_forward() -> bool:
+    request = get_script_run_ctx()
+    return request is not None and request.is_history_navigation
 
 
 def _show_notices(notices: tuple[str, ...]) -> None:

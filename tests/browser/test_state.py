@@ -293,3 +293,24 @@ def test_a_new_page_shows_its_settings_even_if_its_first_drawing_is_never_shown(
     expect(page.locator("h1")).to_have_text("Stochastic gradient descent")
     expect(page.get_by_role("combobox", name="Optimizer")).to_have_value("Adam")
     expect(page.get_by_role("spinbutton", name="Steps")).to_have_value("77")
+
+
+def test_a_page_that_arrives_slowly_leaves_no_bare_address_for_back_to_find(visit):
+    page, switch = visit("/batch?data=tips"), {}
+
+    def stall_once_the_page_is_named(socket):
+        def answer(message):
+            if not switch.get("stalled"):
+                socket.send(message)
+            if switch and ForwardMsg.FromString(message).HasField("navigation"):
+                switch["stalled"] = True
+
+        socket.connect_to_server().on_message(answer)
+
+    page.route_web_socket(re.compile("stream"), stall_once_the_page_is_named)
+    page.reload()
+    readout(page).to_contain_text("total_bill")
+    switch["stalled"] = False
+    go_to(page, "Stochastic")
+    expect(page).to_have_url(re.compile("/stochastic"))
+    assert query_of(page.url) == {"data": "tips"}
