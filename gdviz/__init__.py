@@ -1,7 +1,8 @@
-"""Gradient descent on linear regression, with θ and the cost kept at every step."""
+"""Gradient descent on lines, curves and classifiers, with θ and the cost kept at every step."""
 
 from gdviz.core.checks import InputError
 from gdviz.core.descent import descend
+from gdviz.core.losses import Huber, Loss
 from gdviz.core.optimizers import AdaGrad, Adam, Momentum, Nesterov, Optimizer, RMSProp
 from gdviz.core.run import Run
 from gdviz.data.dataset import Dataset
@@ -14,7 +15,9 @@ __all__ = [
     "AdaGrad",
     "Adam",
     "Dataset",
+    "Huber",
     "InputError",
+    "Loss",
     "Momentum",
     "Nesterov",
     "Optimizer",

@@ -3,8 +3,10 @@
 import streamlit as st
 
 from gdviz.data.table import Table
-from gdviz.figures.fit import data_panel, drawn_rows
+from gdviz.figures.dots import drawn_rows
+from gdviz.figures.fit import data_panel
 from gdviz.figures.labels import number
+from gdviz.figures.outlines import picture_of
 from gdviz.ui.session import doing, session, showing
 from gdviz.ui.tabs.editing import show_editor
 from gdviz.ui.widgets import data_controls
@@ -68,11 +70,16 @@ def show_page(state: State) -> None:
 
 
 def fit_title(prepared: PreparedData) -> str:
-    if prepared.problem.features > 1:
-        return "Least squares, predicted against actual"
-    intercept, slope = prepared.problem.optimum * prepared.labels.factors
-    name = prepared.labels.parameter(1, stated=True)
-    return f"Least squares: intercept {number(intercept)}, {name} {number(slope)}"
+    labels, optimum = prepared.labels, prepared.problem.optimum
+    best = labels.best.capitalize()
+    if optimum is None:
+        return "The data, which has no single best fit"
+    if picture_of(prepared.problem) == "predictions":
+        return f"{best}, predicted against actual"
+    if len(optimum) > 2:
+        return f"The data and {labels.best}"
+    stated = enumerate(optimum * labels.factors)
+    return f"{best}: " + ", ".join(f"{labels.parameter(j, True)} {number(v)}" for j, v in stated)
 
 
 def show_pending(pending: PendingUpload) -> None:

@@ -126,7 +126,9 @@ def show_challenge(state: State) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.markdown(f"**Challenge.** {without_images(challenge.task)}", width="stretch")
         with st.container(horizontal=True, width=230 * len(challenge.controls) or "content"):
-            controls = Controls(settings, run.plan, actions.change_attempt, "challenge ")
+            controls = Controls(
+                settings, (run.problem, run.plan), actions.change_attempt, "challenge "
+            )
             controls.show(*challenge.controls)
     show_player(
         "challenge player",

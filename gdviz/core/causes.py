@@ -18,14 +18,14 @@ def likeliest_cause(problem: Problem, plan: Plan, start: Floats, more: float | N
     # How many times slower than the usual run each choice has made this one.
     by_rate = good_rate / plan.learning_rate
     by_decay = plan.learning_rate / plan.rates(np.arange(max(plan.steps, 1))).mean()
-    rule = plan.optimizer if is_linear(plan.optimizer) else None
+    rule = plan.optimizer if is_linear(plan.optimizer) and problem.model.is_quadratic else None
     speed_gain = rule.speed_gain if rule else 1.0
 
     # In a narrow valley, even the fastest stable rate would not have finished in time.
     if problem.condition_number > max(30, plan.steps * speed_gain / 5):
         if rule or by_rate * by_decay < 3:
-            return "scaling" if _scaling_would_widen_it(problem) else "correlation"
-        if by_rate * by_decay < 1000:  # An adaptive run may be slow for either reason.
+            return _what_narrows_it(problem)
+        if by_rate * by_decay < 1000:  # With no forecast, it may be slow for either reason.
             return None
 
     def would_help(other: Plan) -> bool:
@@ -49,7 +49,14 @@ def likeliest_cause(problem: Problem, plan: Plan, start: Floats, more: float | N
     return "steps"
 
 
-def _scaling_would_widen_it(problem: Problem) -> bool:
-    centered = problem.landscape.condensed[1:-1, 1:]  # R without the intercept's part.
-    once_scaled = np.linalg.cond(centered / np.linalg.norm(centered, axis=1)[:, None]) ** 2
-    return bool(once_scaled < problem.condition_number / 5)
+def _what_narrows_it(problem: Problem) -> str | None:
+    """None if it is the loss's doing, and not the terms'."""
+    sizes = problem.squares.principal_axes()[0]
+    as_they_are, first = sizes[0] / sizes[-1], problem.model.penalty.first_slope
+    if as_they_are < problem.condition_number / 5:
+        return None
+    centred = problem.squares.condensed[first:-1, first:]  # R without the intercept's part.
+    lengths = np.linalg.norm(centred, axis=1)[:, None]
+    once_scaled = np.linalg.cond(centred / np.where(lengths > 0, lengths, 1)) ** 2
+    can_be_scaled = problem.model.scale == "none" and once_scaled < as_they_are / 5
+    return "scaling" if can_be_scaled else "correlation"

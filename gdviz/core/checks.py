@@ -27,6 +27,12 @@ def check_positive(name: str, value: object) -> None:
         raise InputError(f"{name} cannot be {value!r}. Use a number above 0.")
 
 
+def check_size(name: str, value: object) -> None:
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not is_number or not 0 <= float(value) <= LARGEST_VALUE:  # type: ignore[arg-type]
+        raise InputError(f"{name} cannot be {value!r}. Use 0 or a positive number.")
+
+
 def check_fraction(name: str, value: object) -> None:
     if not isinstance(value, Real) or not 0 <= float(value) < 1:
         raise InputError(f"{name} cannot be {value!r}. Use a number from 0 up to, but not, 1.")

@@ -1,8 +1,9 @@
 """Filling the gaps of a request with values that suit the data."""
 
 from gdviz.core.checks import InputError
-from gdviz.core.optimizers import Adaptive
+from gdviz.core.optimizers import Adaptive, Optimizer
 from gdviz.core.pace.adaptive import AdaptivePace
+from gdviz.core.pace.corner import CornerPace, has_corner
 from gdviz.core.pace.decaying import DecayingPace
 from gdviz.core.pace.steady import SteadyPace, usual_half_life
 from gdviz.core.plan import Batching, Plan, Request
@@ -13,16 +14,12 @@ MOST_ROWS_DRAWN = 100_000_000
 
 def make_plan(problem: Problem, request: Request) -> Plan:
     batching = _batching(problem.rows, request)
-    start = (0.0,) * (problem.features + 1) if request.start is None else request.start
-    if len(start) != problem.features + 1:
-        raise InputError(
-            f"start has {len(start)} values. Give {problem.features + 1}: "
-            "the intercept, then a slope for each feature."
-        )
+    start = (0.0,) * problem.parameters if request.start is None else request.start
+    _check_fit(problem, request, start)
     rate, steps = request.learning_rate, request.steps
     if rate is None or steps is None:
         pace = _pace(problem, request, batching)
-        steps = pace.steps() if steps is None else steps
+        steps = pace.automatic_steps() if steps is None else steps
         rate = rate or pace.rate(steps)
         schedule, half_life = pace.decay(steps)
     else:
@@ -43,11 +40,12 @@ def make_plan(problem: Problem, request: Request) -> Plan:
         schedule=schedule,
         half_life=request.half_life or half_life,
         tolerance=request.tolerance,
+        patience=request.patience,
     )
 
 
 def usual_rate(problem: Problem, plan: Plan) -> float:
-    """The automatic, constant rate for the same run."""
+    """The automatic rate for the same run, constant unless its loss cannot do without decay."""
     request = Request(
         variant=plan.variant,
         steps=plan.steps,
@@ -55,9 +53,32 @@ def usual_rate(problem: Problem, plan: Plan) -> float:
         sampling=plan.batching.sampling,
         start=plan.start,
         optimizer=plan.optimizer,
-        schedule="constant",
+        schedule=None if has_corner(problem) else "constant",
     )
     return make_plan(problem, request).learning_rate
+
+
+def parameters_in_words(problem: Problem) -> str:
+    slopes = problem.parameters - problem.model.intercept
+    kind = "slope" if problem.model.degree == 1 else "coefficient"
+    words = f"the {kind}" if slopes == 1 else f"{slopes} {kind}s"
+    return f"the intercept, then {words}" if problem.model.intercept else words
+
+
+def _check_fit(problem: Problem, request: Request, start: tuple[float, ...]) -> None:
+    if len(start) != problem.parameters:
+        raise InputError(
+            f"start has {len(start)} values. "
+            f"Give {problem.parameters}: {parameters_in_words(problem)}."
+        )
+    if request.patience and not problem.model.validation:
+        raise InputError("patience watches the validation cost. Give validation a share as well.")
+    optimizer = request.optimizer
+    if problem.model.l1 and optimizer.memory and type(optimizer).step_size is Optimizer.step_size:
+        raise InputError(
+            f"With l1, {optimizer.title} must say how far it steps. "
+            "Give it a step_size method, as Momentum has."
+        )
 
 
 def _batching(rows: int, request: Request) -> Batching:
@@ -74,6 +95,8 @@ def _batching(rows: int, request: Request) -> Batching:
 def _pace(problem: Problem, request: Request, batching: Batching) -> SteadyPace:
     if isinstance(request.optimizer, Adaptive):
         return AdaptivePace(problem, request, batching, request.optimizer)
+    if has_corner(problem):
+        return CornerPace(problem, request, batching)
     # Rows that all lie on one line agree at the bottom, which leaves no noise to decay away.
     if request.may_choose_decay and batching.noisy and not problem.fits_exactly:
         return DecayingPace(problem, request, batching)

@@ -1,4 +1,4 @@
-"""What became of a run, judged against least squares."""
+"""What became of a run, judged against the lowest point of its cost."""
 
 import math
 from functools import cached_property
@@ -8,31 +8,44 @@ import numpy as np
 from gdviz.core.arrays import Floats
 from gdviz.core.causes import likeliest_cause
 from gdviz.core.distance import CLOSE_ENOUGH, closing, gap, settled_at
-from gdviz.core.optimizers import is_linear
+from gdviz.core.history import History
+from gdviz.core.overfitting import find_overfit
 from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem
 from gdviz.core.quadratic import forecast
-from gdviz.core.quadratic.stability import stability_limit
+from gdviz.core.stability import stability_limit
 
+VERDICTS = (
+    *("converged", "unfinished", "oscillating", "noise-floor", "diverged"),
+    *("no-minimum", "overfitting", "stopped-early", "levelled-off"),
+)
 FEWEST_FOR_A_FLOOR = 10  # Steps. Fewer cannot show whether θ has stopped getting anywhere.
 
 
 class Diagnosis:
     """A run's verdict. Its cause and its forecast are worked out only if they are asked for."""
 
-    def __init__(self, problem: Problem, plan: Plan, states: Floats, costs: Floats) -> None:
-        """`states` is in scaled units, indexed [part, parameter, step]."""
-        self._problem, self._plan, self._states, self._costs = problem, plan, states, costs
-        self._steps = len(costs) - 1
+    def __init__(self, problem: Problem, plan: Plan, history: History) -> None:
+        self._problem, self._plan, self._history = problem, plan, history
+        self._states, self._steps = history.states, history.steps
+        self._measured = history.quick_steps()
+        self._costs = history.costs(self._measured)
+        self._limit = stability_limit(problem, plan)
+        self._can_forecast = forecast.can_forecast(problem, plan)
         self.last_rate = float(plan.rates(max(self._steps - 1, 0)))
         with np.errstate(all="ignore"):
+            diverged = not problem.model.is_quadratic and self._has_climbed()
+            self.goal = problem.bottom.theta  # Of several lowest points, the one that it is near.
+            if problem.bottom.kind == "flat" and not diverged:
+                self.goal = problem.search().best_near(self._states[0, :, -1])
             gaps = gap(problem, self._errors())
-            gaps[np.isnan(gaps)] = math.inf
+            gaps[np.isnan(gaps) | (not problem.bottom.is_found)] = math.inf
             self.gap = _middle(closing(gaps, 0.1))  # The typical distance near the end.
             self.last_gap = float(gaps[-1])
-            self.excess_cost = _middle(closing(costs, 0.1)) - problem.minimum
-            diverged = self._has_diverged()
+            self.excess_cost = self._late_cost(0.1) - problem.bottom_cost
+            diverged = diverged or (problem.model.is_quadratic and self._has_left_the_bowl())
             self.converged_at = None if diverged else settled_at(plan, gaps, CLOSE_ENOUGH)
+            self.overfit = None if diverged else find_overfit(problem, history)
             self.verdict = "diverged" if diverged else self._outcome()
 
     @cached_property
@@ -41,8 +54,10 @@ class Diagnosis:
         plan = self._plan
         if self.verdict != "unfinished":
             return None
-        if self._steps < plan.steps:
+        if self._history.stopped_by:
             return "tolerance"
+        if not self._problem.bottom.is_found:
+            return None
         if not plan.batching.covers_rows_in(self._steps):
             return "order"
         if self._starts_above_the_limit():
@@ -57,10 +72,10 @@ class Diagnosis:
     def steps_to_go(self) -> float | None:
         """The further steps that it would need without noise. Infinite if it has stalled.
 
-        None where that cannot be known: an adaptive optimizer's pace keeps changing, and a rate
-        above the limit magnifies the least inaccuracy.
+        None where that cannot be known: off a bowl or with an adaptive optimizer the pace keeps
+        changing, and a rate above the limit magnifies the least inaccuracy.
         """
-        if self.verdict != "unfinished" or not is_linear(self._plan.optimizer):
+        if self.verdict != "unfinished" or not self._can_forecast:
             return None
         if self._starts_above_the_limit():
             return None
@@ -69,31 +84,56 @@ class Diagnosis:
             return forecast.steps_to_go(self._problem, self._plan, last_state, self._steps)
 
     def _outcome(self) -> str:
+        kind = self._problem.bottom.kind
+        if self._history.stopped_by == "patience":
+            return "stopped-early"
+        if self.overfit:
+            return "overfitting"
+        if kind in ("separable", "touching"):
+            return "no-minimum"
+        if kind == "unknown":
+            return "levelled-off" if self._has_levelled_off() else "unfinished"
         if self.converged_at is not None:
             return "converged"
         if self._plan.batching.noisy:
             return "noise-floor" if self._is_at_a_floor() else "unfinished"
         return "oscillating" if self._swings() else "unfinished"
 
-    def _has_diverged(self) -> bool:
-        problem, plan, costs = self._problem, self._plan, self._costs
-        if self._steps < plan.steps:  # It stopped early: at the tolerance, or by overflowing.
-            slope = np.linalg.norm(problem.landscape.gradient(self._states[0, :, -1]))
-            return plan.tolerance is None or not slope <= plan.tolerance
+    def _has_left_the_bowl(self) -> bool:
+        problem, costs, bottom = self._problem, self._costs, self._problem.bottom
+        if self._history.stopped_by in ("overflow", "tolerance"):
+            return self._history.stopped_by == "overflow"
         if self.last_gap <= CLOSE_ENOUGH:
             return False
-        limit, above_limit = stability_limit(problem, plan), self._starts_above_the_limit()
-        if limit is not None and not plan.batching.noisy:
-            # Here the limit is exact, however slowly the cost grows.
-            limits = limit * (1 + 1e-9) * problem.curvatures[0] / problem.curvatures
-            entered = problem.directions.T @ (self._states[0, :, -1] - problem.scaled_optimum) != 0
+        limit, above_limit = self._limit, self._starts_above_the_limit()
+        if limit and limit.kind == "exact":  # Then it does not matter how slowly the cost grows.
+            limits = limit.rate * (1 + 1e-9) * bottom.curvatures[0] / bottom.curvatures
+            entered = bottom.directions.T @ self._errors()[:, -1] != 0
             growing = (entered & (self.last_rate > limits)).any()
             return bool(growing or (above_limit and costs[-1] > 1.001 * costs[0]))
-        late_cost = _middle(closing(costs, 0.25))
         if above_limit:  # A noisy run often survives a little above it, so its own cost decides.
-            return bool(late_cost > max(costs[0], 2 * problem.minimum))
+            return self._late_cost(0.25) > max(costs[0], 2 * problem.bottom_cost)
         # From a start that costs next to nothing, the least jitter would be a hundredfold rise.
-        return bool(late_cost > 100 * max(costs[0], problem.cost_of_missing_by(1)))
+        return bool(self._late_cost(0.25) > 100 * max(costs[0], problem.cost_of_missing_by(1)))
+
+    def _has_climbed(self) -> bool:
+        """Off a bowl, the gradient may stay bounded, and too large a rate only bounces high."""
+        if self._history.stopped_by in ("overflow", "tolerance"):
+            return self._history.stopped_by == "overflow"
+        start = self._costs[0]
+        rise = min(self._late_cost(0.25), self._costs[-1]) - start
+        return bool(rise > max(abs(start), self._problem.cost_of_missing_by(1)))
+
+    def _has_levelled_off(self) -> bool:
+        late = self._closing_costs(0.25)
+        return bool(np.ptp(late) < 1e-4 * (self._costs[0] - late[-1]))
+
+    def _closing_costs(self, share: float) -> Floats:
+        first = self._steps + 1 - max(3, int(share * (self._steps + 1)))
+        return self._costs[np.searchsorted(self._measured, first) :]
+
+    def _late_cost(self, share: float) -> float:
+        return _middle(self._closing_costs(share))
 
     def _swings(self) -> bool:
         """Whether θ keeps crossing the optimum along some axis, by enough to matter."""
@@ -104,21 +144,20 @@ class Diagnosis:
         return bool((often & lately & wide).any())
 
     def _is_at_a_floor(self) -> bool:
-        """Whether noise is all that keeps it from least squares, and is still moving it."""
+        """Whether noise is all that keeps it from the bottom, and is still moving it."""
         plan = self._plan
         if self._steps < FEWEST_FOR_A_FLOOR or not plan.batching.covers_rows_in(self._steps):
             return False
         # A floor is the rows' disagreement, which is what the minimum cost measures.
-        if is_linear(plan.optimizer) and self.excess_cost > 100 * self._problem.minimum:
+        if self._can_forecast and self.excess_cost > 100 * self._problem.bottom_cost:
             return False
         return not self._is_frozen() and not self._is_on_its_way()
 
     def _starts_above_the_limit(self) -> bool:
-        limit = stability_limit(self._problem, self._plan)
-        return limit is not None and self._plan.learning_rate > limit
+        return self._limit is not None and self._plan.learning_rate > self._limit.rate
 
     def _has_been_nearer(self) -> bool:
-        excess = self._costs - self._problem.minimum
+        excess = self._costs - self._problem.bottom_cost
         return bool(excess[-1] > 2 * excess.min())
 
     def _is_frozen(self) -> bool:
@@ -133,12 +172,12 @@ class Diagnosis:
 
     def _is_on_its_way(self) -> bool:
         """Whether a noisy run's distance is largely travel that is still to do."""
-        if is_linear(self._plan.optimizer):
+        if self._can_forecast:
             start = self._states[..., 0]
             left = forecast.closing_gap(self._problem, self._plan, start, self._steps)
             # Travel and noise add as squares, so this is where travel is the larger.
             return left > max(self.gap / math.sqrt(2), CLOSE_ENOUGH)
-        # An adaptive run has no such average path, so we look at how it moves along each axis.
+        # Other runs have no such average path, so we look at how θ moves along each axis.
         late = closing(self._along_axes(), 0.5)
         moves = np.diff(late[:, :: max(1, late.shape[1] // 10)])
         drifts = np.abs(moves.sum(axis=1)) >= 2 * np.linalg.norm(moves, axis=1)
@@ -147,12 +186,12 @@ class Diagnosis:
         return bool(((drifts | far) & matters).any())
 
     def _errors(self) -> Floats:
-        errors: Floats = self._states[0] - self._problem.scaled_optimum[:, None]
+        errors: Floats = self._states[0] - self.goal[:, None]
         return errors
 
     def _along_axes(self) -> Floats:
         """The distance that each of the bowl's axes accounts for, with its sign."""
-        directions = self._problem.directions
+        directions = self._problem.bottom.directions
         return (directions.T @ self._errors()) * gap(self._problem, directions)[:, None]
 
 

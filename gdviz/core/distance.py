@@ -1,7 +1,8 @@
-"""How far a θ is from least squares.
+"""How far a θ is from the best one.
 
 The cost is a poor judge of this: along a flat valley, very different coefficients cost
-almost the same. So we compare the coefficients themselves, and the line they draw.
+almost the same. So we compare the coefficients themselves, and the fit that they draw.
+A curve is judged by its fit alone, since its coefficients mean little one by one.
 """
 
 import numpy as np
@@ -26,20 +27,40 @@ def _to_relative_errors(problem: Problem) -> Floats:
     Nothing is within 0.5% of zero, so a coefficient near zero is measured against a tenth
     of the size that would move the line by one standard deviation of y.
     """
-    x_means, x_spreads, y_spread = problem.means[:-1], problem.spreads[:-1], problem.spreads[-1]
-    natural = y_spread * np.append(np.hypot(1, np.linalg.norm(x_means / x_spreads)), 1 / x_spreads)
-    sizes = np.maximum(np.abs(problem.optimum), natural / 10)
+    means, deviations, _ = problem.x_spread
+    natural = problem.unit / np.hypot(means, deviations)
+    if problem.model.intercept:
+        reach = np.hypot(1, np.linalg.norm(means / deviations))
+        natural = problem.unit * np.append(reach, 1 / deviations)
+    sizes = np.maximum(np.abs(problem.scaling.to_data_units(problem.bottom.theta)), natural / 10)
     matrix: Floats = problem.scaling.change_in_data_units(np.eye(len(sizes))) / sizes[:, None]
     return matrix
 
 
+@once_per_problem
+def _to_fit_errors(problem: Problem) -> Floats:
+    """The matrix that converts an error to a few numbers whose length is the fit's error."""
+    rows = problem.squares.condensed[:-1].T * problem.scaling.y_unit / np.sqrt(problem.rows)
+    unit = problem.unit
+    if problem.classes:  # A sure classifier has large log-odds.
+        unit = max(unit, float(np.linalg.norm(rows @ problem.bottom.theta)))
+    matrix: Floats = rows / unit
+    return matrix
+
+
+def fit_gap(problem: Problem, errors: Floats) -> Floats:
+    """The root-mean-square error of the fit, in standard deviations of y."""
+    apart = _to_fit_errors(problem) @ errors
+    lengths: Floats = np.sqrt(np.einsum("i...,i...->...", apart, apart))
+    return lengths
+
+
 def gap(problem: Problem, errors: Floats) -> Floats:
-    """The worst coefficient's error, or the line's in standard deviations of y if that is more."""
-    along_axes = problem.directions.T @ errors
-    mean_square = problem.curvatures @ along_axes**2 / (problem.landscape.weight * problem.rows)
-    line = np.sqrt(mean_square) * problem.scaling.y_unit / problem.spreads[-1]
-    worst: Floats = np.maximum(coefficient_gaps(problem, errors).max(axis=0), line)
-    return worst
+    """The fit's error, or for a line the worst coefficient's if that is more."""
+    if problem.model.degree > 1:
+        return fit_gap(problem, errors)
+    worst: Floats = coefficient_gaps(problem, errors).max(axis=0)
+    return np.maximum(worst, fit_gap(problem, errors))
 
 
 def closing(values: Floats, share: float) -> Floats:

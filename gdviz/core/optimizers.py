@@ -43,6 +43,14 @@ class Optimizer(ABC):
     def update(self, state: State, g: Floats, rate: Floats, t: Floats) -> State:
         """The state after one step."""
 
+    def step_size(self, state: State, rate: Floats, t: Floats) -> Floats:
+        """How far a steady gradient of 1 would move each parameter in a step.
+
+        L1 takes its own step after the update. It must weigh as much as the gradient did, or the
+        two would balance in the wrong place.
+        """
+        return rate
+
 
 class Linear(Optimizer):
     """A rule that only adds and scales, so that its steps compose and its limit is known."""
@@ -64,6 +72,10 @@ class Adaptive(Optimizer):
     stride: ClassVar[float]  # A good rate, as a share of the distance to go.
     # With sampled rows: how many times too long a first step can be, and it still settles.
     noisy_overshoot: ClassVar[float] = 1
+    epsilon: float
+
+    def step_size(self, state: State, rate: Floats, t: Floats) -> Floats:
+        return rate / (np.sqrt(state[-1]) + self.epsilon)
 
     @property
     def steps_to_settle(self) -> float:
@@ -99,6 +111,9 @@ class Momentum(Linear):
         theta, v = state
         v = self.beta * v + g
         return theta - rate * v, v
+
+    def step_size(self, state: State, rate: Floats, t: Floats) -> Floats:
+        return rate / (1 - self.beta)
 
     @property
     def speed_gain(self) -> float:
@@ -197,6 +212,9 @@ class Adam(Adaptive):
         v_hat, s_hat = v / (1 - self.beta1**t), s / (1 - self.beta2**t)
         return theta - rate * v_hat / (np.sqrt(s_hat) + self.epsilon), v, s
 
+    def step_size(self, state: State, rate: Floats, t: Floats) -> Floats:
+        return rate / (np.sqrt(state[-1] / (1 - self.beta2**t)) + self.epsilon)
+
     @property
     def steps_to_settle(self) -> float:
         if self.beta1 < 0.8:  # With little momentum it is RMSProp, near enough.
@@ -213,3 +231,7 @@ OPTIMIZERS: dict[str, Optimizer] = {
     optimizer.title.lower(): optimizer
     for optimizer in (Plain(), Momentum(), Nesterov(), AdaGrad(), RMSProp(), Adam())
 }
+
+
+def is_built_in(optimizer: Optimizer) -> bool:
+    return type(optimizer) in map(type, OPTIMIZERS.values())

@@ -29,6 +29,7 @@ class Request:
     schedule: str | None = None
     half_life: float | None = None
     tolerance: float | None = None
+    patience: int | None = None
 
     def __post_init__(self) -> None:
         check_choice("variant", self.variant, VARIANTS)
@@ -38,8 +39,9 @@ class Request:
         check_whole("seed", self.seed, 0)
         if self.steps is not None:
             check_whole("steps", self.steps, 0, MOST_STEPS)
-        if self.batch_size is not None:
-            check_whole("batch_size", self.batch_size, 1)
+        for name in ("batch_size", "patience"):
+            if getattr(self, name) is not None:
+                check_whole(name, getattr(self, name), 1)
         for name in ("learning_rate", "half_life", "tolerance"):
             if getattr(self, name) is not None:
                 check_positive(name, getattr(self, name))
@@ -104,6 +106,7 @@ class Plan:
     schedule: str
     half_life: float
     tolerance: float | None
+    patience: int | None
 
     def rates(self, steps_done: Ints | int) -> Floats:
         """The learning rate of the step that follows this many."""

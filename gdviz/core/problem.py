@@ -1,106 +1,188 @@
-"""Data made ready for descent: checked, scaled, and with its lowest point known."""
+"""Data made ready for descent under one model: checked, split and scaled."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gdviz.core import inputs
 from gdviz.core.arrays import Floats, Ints
-from gdviz.core.checks import check_choice
-from gdviz.core.cost import COSTS, Landscape
-from gdviz.core.inputs import as_rows, check_one_best_fit
-from gdviz.core.scaling import SCALES, Scaling
+from gdviz.core.bottom import Bottom, Search
+from gdviz.core.features import terms_up_to
+from gdviz.core.inputs import Spread
+from gdviz.core.model import Model
+from gdviz.core.objective import Regression
+from gdviz.core.penalties import Penalty
+from gdviz.core.quadratic.bowl import Bowl
+from gdviz.core.sampling import hold_out
+from gdviz.core.scaling import Scaling
 
 T = TypeVar("T")
 
 
-class Problem:
-    """Everything that does not depend on how we descend, so many runs can share it.
-
-    `columns` holds 1, each feature and y in scaled units. After the last row comes a
-    row of zeros, which adds nothing to a gradient and so can pad a short batch.
-    """
-
-    def __init__(
-        self,
-        x: ArrayLike,
-        y: ArrayLike,
-        scale: str = "xy",
-        cost: str = "half-mse",
-        names: Sequence[str] | None = None,
-    ) -> None:
-        check_choice("scale", scale, SCALES)
-        check_choice("cost", cost, COSTS)
-        self.scale, self.convention = scale, cost
-        features, target = as_rows(x, y)
-        self.rows: int = features.shape[0]
-        self.features: int = features.shape[1]
-
-        self.columns = np.empty((self.features + 2, self.rows + 1))
-        self.columns[0], self.columns[:, -1] = 1.0, 0.0
-        values = self.columns[1:, :-1]
-        values[:-1], values[-1] = features.T, target
-
-        self.means = values.mean(axis=1)
-        spreads = values.std(axis=1, ddof=1, mean=self.means[:, None])
-        constant = spreads <= 1e-14 * np.abs(self.means) + 1e-50
-        self.means[constant] = values[constant, 0]  # A mean's rounding would look like a signal.
-        self.spreads = np.where(constant, 1.0, spreads)
-        self.scaling = scaling = Scaling.of(scale, self.means, self.spreads)
-        if scale != "none":
-            values -= np.append(scaling.x_shift, scaling.y_shift)[:, None]
-            values /= np.append(scaling.x_unit, scaling.y_unit)[:, None]
-
-        self.landscape = Landscape(self.columns, self.rows, COSTS[cost])
-        names = names or [f"Feature {j} of x" for j in range(self.features)]
-        check_one_best_fit(self.landscape.condensed, constant.tolist(), names)
-        self.curvatures, self.directions = self.landscape.principal_axes()
-        self.scaled_optimum = self.landscape.lowest_point()
-        self.optimum = scaling.to_data_units(self.scaled_optimum)
-        self.minimum = float(self.cost(self.scaled_optimum))
-
-    def cost(self, scaled_theta: Floats) -> Floats:
-        """The cost over all rows, in the data's units."""
-        return self.landscape.cost(scaled_theta) * self.scaling.y_unit**2
-
-    def cost_of_missing_by(self, share: float) -> float:
-        """What errors of this share of y's standard deviation cost, in the data's units."""
-        return float(COSTS[self.convention] * (share * self.spreads[-1]) ** 2)
-
-    @property
-    def fits_exactly(self) -> bool:
-        """Whether least squares passes through every row, but for rounding."""
-        return self.minimum <= self.cost_of_missing_by(1e-9)
-
-    def take(self, rows: Ints) -> Floats:
-        """The columns at these rows. Fetching from far apart is slow, so the ones are made anew."""
-        table = np.empty((len(self.columns), *rows.shape))
-        table[0] = rows < self.rows
-        self.columns[1:].take(rows, axis=1, out=table[1:], mode="clip")
-        return table
-
-    def data(self, rows: Ints) -> tuple[Floats, Floats]:
-        """x and y of these rows, in the data's units."""
-        scaled = self.take(rows)[1:]
-        scaling = self.scaling
-        x = scaled[:-1].T * scaling.x_unit + scaling.x_shift
-        return x, scaled[-1] * scaling.y_unit + scaling.y_shift
-
-    @property
-    def condition_number(self) -> float:
-        """How many times steeper the bowl is across than along."""
-        return float(self.curvatures[0] / self.curvatures[-1])
-
-
-def once_per_problem(measure: Callable[[Problem], T]) -> Callable[[Problem], T]:
+def once_per_problem(measure: Callable[["Problem"], T]) -> Callable[["Problem"], T]:
     """Remember a measure that takes a pass over all the rows, for as long as its problem lives."""
     known: WeakKeyDictionary[Problem, T] = WeakKeyDictionary()
 
-    def remembered(problem: Problem) -> T:
+    def remembered(problem: "Problem") -> T:
         if problem not in known:
             known[problem] = measure(problem)
         return known[problem]
 
     return remembered
+
+
+class Problem:
+    """Everything that does not depend on how we descend, so many runs can share it.
+
+    `x` and `y` are all the rows as given, with classes as 0 and 1. `columns` holds the training
+    rows' terms and y in the descent's units, and `rows` counts those.
+    """
+
+    def __init__(
+        self, x: ArrayLike, y: ArrayLike, model: Model, names: Sequence[str] | None = None
+    ) -> None:
+        """`names` is what a message should call each feature, and then y."""
+        self.x, self.y = inputs.as_rows(x, y)
+        self.features: int = self.x.shape[1]
+        *names, y_name = names or [*(f"Feature {j} of x" for j in range(self.features)), "y"]
+        self.classes = None
+        if model.loss.classifies:
+            self.classes, self.y = inputs.as_classes(self.y, y_name)
+        self.terms = terms_up_to(model.degree, self.features, model.intercept)
+        self.parameters = len(self.terms)
+
+        self.held_out = np.empty(0, dtype=np.int64)
+        features, target = self.x.T, self.y
+        if model.validation:
+            self.held_out = hold_out(len(self.y), model.validation, model.seed)
+            features, target = (np.delete(each, self.held_out, -1) for each in (features, target))
+        self.rows = len(target)
+        inputs.check_enough_rows(self.rows, self.features, self.parameters, model)
+        if self.classes:
+            inputs.as_classes(target, f"Without the held-out rows, {y_name}")
+
+        features = np.ascontiguousarray(features)
+        self.x_spread, self.y_spread = Spread.of(features), Spread.of(target[None])
+        inputs.check_features_vary(self.x_spread, names, model)
+        self.scaling = Scaling(features, self.x_spread, self.y_spread, self.terms, model)
+        self.columns = self.scaling.table(features, target)
+        self.columns.flags.writeable = False
+        self.squares = Bowl(self.columns, 1 / self.rows)  # Half the mean squared error.
+        inputs.check_one_best_fit(self.squares, self.terms, names, model)
+
+        self.model = model
+        if not model.has_squared_loss and model.loss.unit_power:
+            self.model = replace(model, loss=model.loss.suited_to(self._usual_residual()))
+        self.objective = self._objective(self.columns, model.penalty, self.squares)
+        self.held_out_objective = None
+        if model.validation:
+            table = self.scaling.table(self.x[self.held_out].T, self.y[self.held_out])
+            self.held_out_objective = self._objective(table, Penalty())
+
+    def _objective(self, table: Floats, penalty: Penalty, bowl: Bowl | None = None) -> Regression:
+        loss, weight = self.model.loss, self.model.loss_factor / (table.shape[1] - 1)
+        rows = table[:, :-1]
+        if self.model.has_squared_loss:  # Then a few rows can stand in for all.
+            rows = (bowl or Bowl(table, weight)).condensed
+        return Regression(
+            loss.in_units_of(self.scaling.y_unit), penalty, (rows[:-1], rows[-1], weight)
+        )
+
+    def _usual_residual(self) -> float:
+        """Of least squares, in y's units."""
+        theta = np.linalg.lstsq(self.squares.condensed[:-1].T, self.squares.condensed[-1])[0]
+        residuals = theta @ self.columns[:-1, :-1] - self.columns[-1, :-1]
+        usual = float(np.median(np.abs(residuals))) * self.scaling.y_unit
+        return max(usual, 1e-3 * float(self.y_spread.deviations[0]))
+
+    def cost(self, scaled_theta: Floats) -> Floats:
+        """The cost over all the training rows, in the data's units."""
+        return self.objective.cost(scaled_theta) * self.scaling.cost_unit
+
+    @property
+    @once_per_problem
+    def bottom(self) -> Bottom:
+        if not self.model.is_quadratic:
+            return self.search().bottom()
+        bowl = self.squares.times(self.model.loss_factor).with_l2(self.model.penalty)
+        return Bottom.of("single", bowl.lowest_point(), bowl)
+
+    def search(self) -> Search:
+        return Search(self.objective, self.squares, self.unit / self.scaling.y_unit)
+
+    @property
+    def scaled_optimum(self) -> Floats | None:
+        return self.bottom.theta if self.bottom.is_found else None
+
+    @property
+    def optimum(self) -> Floats | None:
+        return self.scaling.to_data_units(self.bottom.theta) if self.bottom.is_found else None
+
+    @property
+    def minimum(self) -> float | None:
+        return self.bottom_cost if self.bottom.is_found else None
+
+    @property
+    def least_squares_to_compare(self) -> Floats | None:
+        """Its scaled θ, where it is another answer to the same question."""
+        if self.model.is_least_squares or self.classes or self.squares.new_shares().min() < 1e-12:
+            return None
+        return self.squares.lowest_point()
+
+    @property
+    @once_per_problem
+    def bottom_cost(self) -> float:
+        return float(self.cost(self.bottom.theta))
+
+    @property
+    @once_per_problem
+    def unit(self) -> float:
+        """How much the predictions have to vary: y's standard deviation, as a rule."""
+        if self.classes:
+            return 4.0  # Of log-odds. At its steepest, the S-curve climbs from 0 to 1 in this.
+        deviation = float(self.y_spread.deviations[0])
+        if self.model.has_squared_loss:
+            return deviation
+        # An outlier, which other losses are there to ignore, can be most of the deviation.
+        y = self.columns[-1, :-1] * self.scaling.y_unit
+        return min(deviation, 3 * float(np.median(np.abs(y - np.median(y)))) or deviation)
+
+    def cost_of_missing_by(self, share: float) -> float:
+        """About what errors of this share of `unit` cost, in the data's units."""
+        model = self.model
+        if model.loss.unit_power is None:
+            return share**2 * (abs(float(self.cost(np.zeros(self.parameters)))) or 1.0)
+        return model.loss_factor * float(
+            model.loss.value(np.array(share * self.unit), np.zeros(()))
+        )
+
+    @property
+    def fits_exactly(self) -> bool:
+        """Whether the best fit passes through every row, but for rounding."""
+        return 0 <= self.bottom_cost <= self.cost_of_missing_by(1e-9)
+
+    @property
+    def condition_number(self) -> float:
+        """How many times steeper the cost is across than along, near its bottom."""
+        return float(self.bottom.curvatures[0] / self.bottom.curvatures[-1])
+
+    def take(self, rows: Ints) -> Floats:
+        """The columns at these rows. Fetching from far apart is slow, so the ones are made anew."""
+        table, ones = np.empty((len(self.columns), *rows.shape)), int(self.model.intercept)
+        table[:ones] = rows < self.rows
+        self.columns[ones:].take(rows, axis=1, out=table[ones:], mode="clip")
+        return table
+
+    def as_given(self, rows: Ints) -> Ints:
+        """Where these training rows are among all the rows."""
+        kept_before = self.held_out - np.arange(len(self.held_out))
+        return rows + np.searchsorted(kept_before, rows, side="right")
+
+    def predict(self, scaled_theta: Floats, x: Floats) -> Floats:
+        """θ·x in the data's units, for x indexed [row, feature]."""
+        scaling = self.scaling
+        return scaled_theta @ scaling.columns(x.T) * scaling.y_unit + scaling.y_shift

@@ -1,17 +1,21 @@
 """A finished descent."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gdviz.core.arrays import Floats, Ints
 from gdviz.core.diagnosis import Diagnosis
+from gdviz.core.history import History
+from gdviz.core.inputs import as_features
+from gdviz.core.objective import accuracy
 from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem
-from gdviz.core.quadratic.stability import stability_limit
 from gdviz.core.runner import Runner
+from gdviz.core.stability import Limit, stability_limit
 
 
 class Run:
-    """θ and the cost over all rows at every step, with the start in row 0.
+    """θ and the cost over all the training rows at every step, with the start in row 0.
 
     `theta`, `cost` and `optimum` are in the data's units. Their `scaled_` twins are in the
     units that the descent ran in. A run that overflows ends at its last finite step.
@@ -20,36 +24,80 @@ class Run:
     def __init__(self, problem: Problem, plan: Plan) -> None:
         self.problem, self.plan = problem, plan
         self.runner = Runner(problem, plan)
-        self.states, self.cost = self.runner.take_steps()
+        self.history = History(problem, *self.runner.take_steps())
+        self.states, self.steps = self.history.states, self.history.steps
         self.scaled_theta: Floats = self.states[0].T
-        self.theta: Floats = problem.scaling.to_data_units(self.states[0]).T
-        self.optimum, self.scaled_optimum = problem.optimum, problem.scaled_optimum
-        self.learning_rate = plan.learning_rate
-        self.steps = len(self.cost) - 1
+        with np.errstate(all="ignore"):
+            self.theta: Floats = problem.scaling.to_data_units(self.states[0]).T
+        self.learning_rate, self.held_out = plan.learning_rate, problem.held_out
+        self.validation_cost = self.history.held_out_costs
         self._diagnosis: Diagnosis | None = None
 
     @property
+    def cost(self) -> Floats:
+        return self.history.costs()
+
+    @property
+    def final_cost(self) -> float:
+        return float(self.history.costs(np.array([self.steps]))[0])
+
+    @property
     def scaled_cost(self) -> Floats:
-        return self.cost / self.problem.scaling.y_unit**2
+        return self.cost / self.problem.scaling.cost_unit
+
+    @property
+    def optimum(self) -> Floats | None:
+        """The θ of lowest cost. None if there is none, or if none can be vouched for."""
+        return self.problem.optimum
+
+    @property
+    def scaled_optimum(self) -> Floats | None:
+        return self.problem.scaled_optimum
+
+    @property
+    def best_step(self) -> int | None:
+        """The first step with the lowest validation cost."""
+        return None if self.validation_cost is None else int(self.validation_cost.argmin())
+
+    @property
+    def accuracy(self) -> Floats | None:
+        """For a classifier, the share of the training rows that it gets right at each step."""
+        return (
+            accuracy(self.states[0], self.problem.objective.rows) if self.problem.classes else None
+        )
+
+    @property
+    def limit(self) -> Limit | None:
+        return stability_limit(self.problem, self.plan)
 
     @property
     def stability_limit(self) -> float | None:
-        """The rate above which this kind of run diverges. None where no limit is known."""
-        return stability_limit(self.problem, self.plan)
+        """A rate below which this kind of run does not diverge. None where none is known."""
+        return limit.rate if (limit := self.limit) else None
 
     @property
     def diagnosis(self) -> Diagnosis:
         if self._diagnosis is None:
-            self._diagnosis = Diagnosis(self.problem, self.plan, self.states, self.cost)
+            self._diagnosis = Diagnosis(self.problem, self.plan, self.history)
         return self._diagnosis
 
     @property
     def verdict(self) -> str:
-        """converged, unfinished, oscillating, noise-floor or diverged."""
+        """One of `diagnosis.VERDICTS`."""
         return self.diagnosis.verdict
+
+    def predict(self, x: ArrayLike, step: int = -1) -> Floats:
+        """ŷ for each row of x. For a classifier, the probability of the higher class."""
+        features = as_features(x, self.problem.features)
+        predictions = self.problem.predict(self.scaled_theta[step], features)
+        return self.problem.model.loss.output(predictions)
 
     def rows(self, step: int) -> Ints:
         """The rows, counted from 0, that moved θ from `theta[step - 1]` to `theta[step]`."""
+        return self.problem.as_given(self.training_rows(step))
+
+    def training_rows(self, step: int) -> Ints:
+        """The same, counted among the training rows."""
         if not 1 <= step <= self.steps:
             raise IndexError(f"There is no step {step}. This run has steps 1 to {self.steps}.")
         if self.runner.batches is None:

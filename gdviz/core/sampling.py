@@ -1,4 +1,4 @@
-"""Which rows each step looks at. This is all that the three variants differ in."""
+"""Which rows each step looks at, which is all that the three variants differ in."""
 
 import numpy as np
 
@@ -30,3 +30,8 @@ def draw_batches(rows: int, size: int, steps: int, sampling: str, seed: int) -> 
     if sampling == "shuffle":
         random.permuted(order[:, :rows], axis=1, out=order[:, :rows])
     return order.reshape(-1, size)[:steps]
+
+
+def hold_out(rows: int, share: float, seed: int) -> Ints:
+    """The rows that are kept from the descent, to judge it by. There is at least one."""
+    return np.sort(np.random.default_rng(seed).permutation(rows)[: max(1, round(share * rows))])

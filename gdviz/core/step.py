@@ -1,8 +1,10 @@
 """One step of a run, taken apart so that it can be checked by hand."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from gdviz.core.cost import COSTS, Landscape, residuals
+from gdviz.core.objective import add_up, predict
 from gdviz.core.run import Run
 
 
@@ -10,18 +12,25 @@ class WorkedStep:
     """The quantities of step `number`, in the units that the descent ran in."""
 
     def __init__(self, run: Run, number: int) -> None:
-        problem = run.problem
+        problem, noisy = run.problem, run.plan.batching.noisy
         self.number, self.rows = number, run.rows(number)
         self.before, self.after = run.states[..., number - 1], run.states[..., number]
-        self.rate = float(run.plan.rates(number - 1))
+        rate, t = run.plan.rates(number - 1), np.array(float(number))
+        self.rate = float(rate)
 
-        noisy = run.plan.batching.noisy
-        columns = problem.columns[:, self.rows] if noisy else problem.columns[:, :-1]
+        columns = problem.columns[:, run.training_rows(number) if noisy else slice(-1)]
         self.x, self.y = columns[:-1], columns[-1]
-        self.landscape = problem.landscape  # Of this step's rows alone.
+        self.objective = problem.objective  # Of this step's rows alone.
         if noisy:
-            self.landscape = Landscape(columns, len(self.rows), COSTS[problem.convention])
+            weight = problem.model.loss_factor / len(self.rows)
+            self.objective = replace(problem.objective, rows=(self.x, self.y, weight))
+        theta, loss, optimizer = self.before[0], self.objective.loss, run.plan.optimizer
         with np.errstate(all="ignore"):
-            self.residuals = residuals(self.before[0], self.x, self.y)
-            self.gradient = self.landscape.gradient(self.before[0])
-            self.sums = self.gradient / self.landscape.weight
+            self.predictions = predict(theta, self.x)
+            self.pulls = loss.derivative(self.predictions, self.y)
+            self.sums = add_up(self.pulls, self.x)
+            self.gradient = self.objective.gradient(theta)
+            # The state before L1's own step, and how far that step can go.
+            self.updated = np.array(optimizer.update(list(self.before), self.gradient, rate, t))
+            step_size = optimizer.step_size(list(self.updated), rate, t)
+            self.shrinkage = np.broadcast_to(step_size * problem.model.l1, theta.shape)

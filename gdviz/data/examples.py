@@ -3,9 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib.resources import files
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+
+
+class Cure(NamedTuple):
+    """For data that a least-squares line fits badly."""
+
+    complaint: str
+    label: str
+    changes: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -17,6 +26,8 @@ class Example:
     y: str = "y"
     # Settings worth a click, by label, written as in a link.
     presets: dict[str, str] = field(default_factory=dict)
+    opening: dict[str, Any] = field(default_factory=dict)  # Its own defaults for some settings.
+    cure: Cure | None = None
 
 
 def basic() -> pd.DataFrame:
@@ -60,6 +71,39 @@ def correlated() -> pd.DataFrame:
     return pd.DataFrame({"x1": first, "x2": second, "y": 1 + 3 * first - second + 0.5 * noise})
 
 
+def few_wavy_points() -> pd.DataFrame:
+    random = np.random.RandomState(115)
+    x = random.permutation(np.linspace(-1, 1, 26))
+    return pd.DataFrame({"x": x, "y": np.sin(3 * x) + 0.25 * random.randn(26)})
+
+
+def weak_features() -> pd.DataFrame:
+    *features, noise = np.random.RandomState(7).randn(7, 40)
+    frame = pd.DataFrame({f"x{j}": values for j, values in enumerate(features, start=1)})
+    return frame.assign(y=3 * frame.x1 - 1.5 * frame.x2 + noise)
+
+
+def exam() -> pd.DataFrame:
+    random = np.random.RandomState(4)
+    hours = random.uniform(0, 10, 80).round(1)
+    return pd.DataFrame({"Hours": hours, "Passed": 1.0 * (hours + random.logistic(size=80) > 4.5)})
+
+
+def two_clouds(apart: float) -> Callable[[], pd.DataFrame]:
+    def frame() -> pd.DataFrame:
+        y = np.arange(100) % 2
+        x = np.random.RandomState(5).randn(2, 100) + apart * np.outer([0.8, 0.6], y)
+        return pd.DataFrame({"x1": x[0], "x2": x[1], "y": y})
+
+    return frame
+
+
+def ring() -> pd.DataFrame:
+    random, y = np.random.RandomState(6), np.arange(160) % 2
+    radius, angle = 1 + 1.3 * y + 0.45 * random.randn(160), random.uniform(0, 2 * np.pi, 160)
+    return pd.DataFrame({"x1": radius * np.cos(angle), "x2": radius * np.sin(angle), "y": y})
+
+
 def shipped_with_plotly(name: str) -> Callable[[], pd.DataFrame]:
     return lambda: pd.read_csv(str(files("plotly") / f"package_data/datasets/{name}.csv.gz"))
 
@@ -76,6 +120,7 @@ def gapminder() -> pd.DataFrame:
     )
 
 
+_CLASSIFIER = {"loss": "logistic"}
 _SGD = "variant=stochastic&scale=xy&cost=mse&sampling=replace"
 
 EXAMPLES = {
@@ -100,8 +145,22 @@ EXAMPLES = {
             "Quick": f"{_SGD}&start=0,1&lr=0.01&steps=80",
         },
     ),
-    "outlier": Example("One outlier", "Squared errors let one point pull the whole line.", outlier),
-    "curve": Example("A curve", "Descent finds the best line, even if no line fits.", curve),
+    "outlier": Example(
+        "One outlier",
+        "Squared errors let one point pull the whole line.",
+        outlier,
+        cure=Cure(
+            "But the outlier has pulled it off the other points.",
+            "Use the Huber loss",
+            {"loss": "huber"},
+        ),
+    ),
+    "curve": Example(
+        "A curve",
+        "Descent finds the best line, even if no line fits.",
+        curve,
+        cure=Cure("But no straight line can follow these points.", "Fit a curve", {"degree": 2}),
+    ),
     "far": Example(
         "x far from zero",
         "Unscaled, the bowl is a narrow valley and descent crawls.",
@@ -113,6 +172,53 @@ EXAMPLES = {
         "Features that move together make a valley that scaling cannot fix.",
         correlated,
         ("x1", "x2"),
+    ),
+    "overfit": Example(
+        "Overfitting",
+        "A flexible curve learns the noise, which the held-out points expose.",
+        few_wavy_points,
+        opening={"degree": 12, "validation": 0.3},
+        presets={
+            "Slowly, with Adam": "scale=xy&optimizer=adam&variant=batch&lr=0.1&steps=5000&log=1"
+        },
+    ),
+    "sparse": Example(
+        "Two features of six matter",
+        "L2 shrinks every slope. L1 sets the useless ones to exactly 0.",
+        weak_features,
+        ("x1", "x2", "x3", "x4", "x5", "x6"),
+        presets={"L1": "l1=0.1", "L2": "l2=0.3"},
+    ),
+    "exam": Example(
+        "Classes: pass or fail",
+        "Made-up exam results. The S-curve is the chance of passing.",
+        exam,
+        ("Hours",),
+        "Passed",
+        opening=_CLASSIFIER,
+    ),
+    "overlapping": Example(
+        "Classes that overlap",
+        "No boundary gets every point right, but one is best.",
+        two_clouds(2.2),
+        ("x1", "x2"),
+        opening=_CLASSIFIER,
+    ),
+    "separable": Example(
+        "Classes far apart",
+        "A boundary gets every point right, and then can only grow surer.",
+        two_clouds(6),
+        ("x1", "x2"),
+        opening=_CLASSIFIER,
+        presets={"Add L2": "l2=0.01"},
+    ),
+    "ring": Example(
+        "Classes in a ring",
+        "No straight boundary will do. Squared terms let it bend.",
+        ring,
+        ("x1", "x2"),
+        opening=_CLASSIFIER | {"degree": 2},
+        presets={"Straight": "degree=1", "Curved": "degree=2"},
     ),
     "tips": Example(
         "Restaurant tips",

@@ -1,4 +1,4 @@
-"""A short numpy program that repeats a run. Its update rule is the core's own source."""
+"""A short numpy program that repeats a run. Its loss and update rule are the core's own source."""
 
 import inspect
 import textwrap
@@ -8,6 +8,7 @@ from gdviz.core.arrays import Floats
 from gdviz.core.optimizers import Adaptive
 from gdviz.core.run import Run
 from gdviz.core.schedules import SCHEDULES
+from gdviz.exports.script_units import to_data_units, to_descent_units
 from gdviz.exports.tables import Periods
 
 DATA_FILE = "gdviz-data.csv"
@@ -16,19 +17,29 @@ DUST = "gradient[abs(gradient) < 1e-14 * abs(Y).max()] = 0  # Rounding, which wo
 
 
 def needs_data_file(run: Run) -> bool:
-    return run.problem.rows * (run.problem.features + 1) > MOST_INLINE_NUMBERS
+    return len(run.problem.y) * (run.problem.features + 1) > MOST_INLINE_NUMBERS
 
 
 def numpy_script(run: Run, x: Floats, y: Floats, periods: Periods = ()) -> str:
-    plan = run.plan
-    title = f"{plan.variant.capitalize()} gradient descent on linear regression."
+    """`periods` has an entry for each parameter."""
+    plan, model = run.plan, run.problem.model
+    fitted = "logistic" if run.problem.classes else "linear" if model.degree == 1 else "polynomial"
+    title = f"{plan.variant.capitalize()} gradient descent on {fitted} regression."
+    functions = {
+        "output(prediction)": model.loss.output if run.problem.classes else None,
+        "loss(prediction, y)": model.loss.value,
+        "derivative(prediction, y)": model.loss.derivative,
+        "decay(t)": None if plan.schedule == "constant" else SCHEDULES[plan.schedule].share,
+        "update(state, g, rate, t)": plan.optimizer.update,
+        "step_size(state, rate, t)": plan.optimizer.step_size if model.l1 else None,
+    }
     parts = [
         [f'"""{title}"""', "", "import numpy as np"],
         _data(run, x, y),
-        _scaling(run.problem.scale),
+        to_descent_units(run.problem),
         _settings(run),
-        ["", "def update(state, g, rate, t):", *_body(plan.optimizer.update), ""],
-        _loop(run),
+        *(["", f"def {name}:", *_body(code)] for name, code in functions.items() if code),
+        ["", *_loop(run)],
         _report(run, periods),
     ]
     return "\n\n".join("\n".join(lines) for lines in parts) + "\n"
@@ -36,7 +47,10 @@ def numpy_script(run: Run, x: Floats, y: Floats, periods: Periods = ()) -> str:
 
 def _body(function: Callable[..., object]) -> list[str]:
     _, body = inspect.getsource(function).split("\n", 1)
-    return ["    " + line for line in textwrap.dedent(body).replace("self.", "").splitlines()]
+    code = textwrap.dedent(body).rpartition('"""\n')[2]  # Without its docstring.
+    return [
+        "    " + line for line in code.replace("self.", "").replace(": Floats", "").splitlines()
+    ]
 
 
 def _data(run: Run, x: Floats, y: Floats) -> list[str]:
@@ -48,24 +62,6 @@ def _data(run: Run, x: Floats, y: Floats) -> list[str]:
     return [f"x = np.array({x.reshape(len(y), -1).T.tolist()}).T", f"y = np.array({y.tolist()})"]
 
 
-def _scaling(scale: str) -> list[str]:
-    if scale == "none":
-        return [
-            "m = len(y)",
-            "X = np.column_stack([np.ones(m), x])  # The ones carry the intercept.",
-            "Y = y",
-        ]
-    return [
-        "m = len(y)",
-        "x_mean, x_sd = x.mean(axis=0), x.std(axis=0, ddof=1)",
-        "y_mean, y_sd = y.mean(), y.std(ddof=1) or 1.0"
-        if scale == "xy"
-        else "y_mean, y_sd = 0.0, 1.0  # y keeps its units.",
-        "X = np.column_stack([np.ones(m), (x - x_mean) / x_sd])  # The ones carry the intercept.",
-        "Y = (y - y_mean) / y_sd",
-    ]
-
-
 def _settings(run: Run) -> list[str]:
     plan = run.plan
     values = {"learning_rate": plan.learning_rate, "steps": run.steps, **vars(plan.optimizer)}
@@ -74,8 +70,14 @@ def _settings(run: Run) -> list[str]:
     if plan.schedule != "constant":
         values["half_life"] = plan.half_life
     lines = [f"{name} = {value!r}" for name, value in values.items()]
-    if plan.schedule != "constant":
-        lines += ["", "", "def decay(t):", *_body(SCHEDULES[plan.schedule].share)]
+    model = run.problem.model
+    in_units = " / y_sd" if model.scales_y else ""
+    lines += [f"{name} = {value!r}{in_units}" for name, value in vars(model.loss).items()]
+    if model.penalty:
+        lines += [
+            f"l2, l1 = {model.l2!r}, {model.l1!r}",
+            f"is_slope = np.arange(X.shape[1]) >= {model.penalty.first_slope}",
+        ]
     return lines
 
 
@@ -96,40 +98,51 @@ def _loop(run: Run) -> list[str]:
             f"    waiting = {order}",
             "rows, waiting = waiting[:batch_size], waiting[batch_size:]",
         ]
-    twice = "2 * " if run.problem.convention == "mse" else ""
+    model = run.problem.model
+    twice = "2 * " if model.loss_factor == 2 else ""
     rate = "learning_rate" if plan.schedule == "constant" else "learning_rate * decay(t - 1)"
     step = [
         *choose,
-        "residuals = X[rows] @ theta - Y[rows]",
-        f"gradient = {twice}X[rows].T @ residuals / len(rows)",
+        "pulls = derivative(X[rows] @ theta, Y[rows])",
+        f"gradient = {twice}X[rows].T @ pulls / len(rows)",
+        *(["gradient += l2 * theta * is_slope"] if model.l2 else []),
         *([DUST] if isinstance(plan.optimizer, Adaptive) and not batching.noisy else []),
         f"state = update(state, gradient, {rate}, t)",
         "theta = state[0]",
     ]
+    if model.l1:
+        step += [
+            f"most = l1 * step_size(state, {rate}, t) * is_slope",
+            "theta = theta - theta.clip(-most, most)  # Towards 0, and no further.",
+            "state = [theta, *state[1:]]",
+        ]
     return [*before, "for t in range(1, steps + 1):", *(f"    {line}" for line in step)]
 
 
 def _report(run: Run, periods: Periods) -> list[str]:
-    convert = ["intercept, slopes = theta[0], theta[1:]"]
-    if run.problem.scale != "none":
-        convert = [
-            "# Back to the data's units.",
-            "slopes = theta[1:] * y_sd / x_sd",
-            "intercept = y_mean + theta[0] * y_sd - slopes @ x_mean",
-        ]
-    half = " / 2" if run.problem.convention == "half-mse" else ""
-    stated = []
-    for j, period in enumerate(periods):
+    model = run.problem.model
+    twice = "2 * " if model.loss_factor == 2 else ""
+    unit = f"y_sd**{model.loss.unit_power} * " if model.scales_y else ""
+    cost = f"{twice}loss(X @ theta, Y).mean()"
+    if model.penalty:
+        cost = f"({cost} + (l2 / 2 * theta**2 + l1 * abs(theta)) @ is_slope)"
+    more = []
+    for j, period in enumerate(periods[model.penalty.first_slope :]):
         if period:
-            unit, days = period
-            stated += [
+            name, days = period
+            more += [
                 f"# Column {j} of x is a date, in days since 1970, so slopes[{j}] is per day.",
-                f'print("slope {j + 1} per {unit}", slopes[{j}] * {days!r})',
+                f'print("slope {j + 1} per {name}", slopes[{j}] * {days!r})',
             ]
-    slopes = "slopes (per day for a date)" if stated else "slopes"
+    slopes = "slopes (per day for a date)" if more else "slopes"
+    if model.validation:
+        more.append(f"held_out_cost = {unit}{twice}loss(X_held_out @ theta, Y_held_out).mean()")
+        more.append('print("held-out cost", held_out_cost)')
+    if run.problem.classes:
+        more.append('print("accuracy", np.mean((X @ theta > 0) == Y))')
     return [
-        *convert,
-        f"cost = np.mean((intercept + x @ slopes - y) ** 2){half}",
+        *to_data_units(model),
+        f"cost = {unit}{cost}",
         f'print("intercept", intercept, "{slopes}", slopes, "cost", cost)',
-        *stated,
+        *more,
     ]

@@ -8,23 +8,52 @@ import pyarrow as pa
 from pyarrow import csv
 
 from gdviz.core.arrays import Floats
+from gdviz.core.history import kept_steps
+from gdviz.core.objective import accuracy
 from gdviz.core.run import Run
+from gdviz.core.work_limits import most_quick_costs
 
-# For each feature that is a date: the unit that its slope is stated in, and the days in that unit.
+COSTS_WORTH_A_WAIT = 20  # Times as many as a picture gets. Past that, some are left blank.
+
+# For each parameter that is a date's slope: the unit that it is stated in, and that unit's days.
 Periods = Sequence[tuple[str, float] | None]
 
 
-def steps_csv(run: Run, x_names: Sequence[str], periods: Periods) -> bytes:
-    steps, (intercept, *slopes) = np.arange(run.steps + 1), run.theta.T
-    names = ["step", "epoch", "cost", "intercept"]
-    columns = [steps, steps / run.plan.batching.steps_per_epoch, run.cost, intercept]
+def steps_csv(run: Run, terms: Sequence[str], periods: Periods) -> bytes:
+    """`terms` names what each parameter multiplies, and is empty for the intercept."""
+    problem, steps = run.problem, np.arange(run.steps + 1)
+    costed = kept_steps(run.steps, COSTS_WORTH_A_WAIT * most_quick_costs(problem))
+
+    def where_costed(values: Floats) -> Floats:
+        column = np.full(len(steps), np.nan)
+        column[costed] = values
+        return column
+
+    names = ["step", "epoch", "cost"]
+    columns = [
+        steps,
+        steps / run.plan.batching.steps_per_epoch,
+        where_costed(run.history.costs(costed)),
+    ]
+    if run.validation_cost is not None:
+        names.append("held-out cost")
+        columns.append(run.validation_cost)
+    if problem.classes:
+        names.append("accuracy")
+        columns.append(where_costed(accuracy(run.states[0][:, costed], problem.objective.rows)))
     # A name never starts a cell, nor holds a mark that could start one, so it cannot be a formula.
-    slope_names = ["slope of " + re.sub(r'[,;"\s]+', " ", name) for name in x_names]
-    for name, slope, period in zip(slope_names, slopes, periods, strict=True):
-        names.append(f"{name} per {period[0]}" if period else name)
-        columns.append(slope * period[1] if period else slope)
-    if run.problem.scale != "none":
-        names += [f"standardized {name}" for name in ["intercept", *slope_names]]
+    word = "slope" if problem.model.degree == 1 else "coefficient"
+    titles = [
+        f"{word} of " + re.sub(r'[,;"\s]+', " ", term) if term else "intercept" for term in terms
+    ]
+    for title, values, period in zip(titles, run.theta.T, periods, strict=True):
+        names.append(f"{title} per {period[0]}" if period else title)
+        columns.append(values * period[1] if period else values)
+    if (scale := problem.model.scale) != "none":
+        names += [
+            f"{'decorrelated' if scale == 'decorrelate' else 'standardized'} {title}"
+            for title in titles
+        ]
         columns += [*run.scaled_theta.T]
     return b"\xef\xbb\xbf" + _as_csv(names, columns)  # The mark tells Excel that this is UTF-8.
 
@@ -39,5 +68,7 @@ def data_csv(x: Floats, y: Floats, x_is_date: Sequence[bool]) -> bytes:
 
 def _as_csv(names: list[str], columns: list[np.ndarray]) -> bytes:
     output = pa.BufferOutputStream()
-    csv.write_csv(pa.table([pa.array(column) for column in columns], names=names), output)
+    csv.write_csv(
+        pa.table([pa.array(column, from_pandas=True) for column in columns], names=names), output
+    )
     return bytes(output.getvalue())

@@ -12,14 +12,24 @@ from string import Template
 import numpy as np
 
 from gdviz.core.checks import InputError
+from gdviz.core.model import Model
 from gdviz.core.run import Run
 from gdviz.figures.labels import Labels, Names
+from gdviz.figures.run_names import model_traits
 from gdviz.figures.scene import build_scene
 from gdviz.figures.style import Json
 from gdviz.figures.timeline import entries_for
 
 PLAYER = files("gdviz.figures") / "player"
-SCRIPTS = ["frames.js", "readout.js", "panel.js", "rate.js", "playback.js", "player.js"]
+SCRIPTS = [
+    "frames.js",
+    "boundary.js",
+    "readout.js",
+    "panel.js",
+    "rate.js",
+    "playback.js",
+    "player.js",
+]
 
 
 @cache
@@ -67,16 +77,20 @@ class Animation:
         return f'<iframe title="gdviz" sandbox="allow-scripts" {size} srcdoc="{page}"></iframe>'
 
 
+def _cost_of(model: Model) -> object:
+    return model_traits(model), model.loss_factor
+
+
 def animate(runs: Run | Sequence[Run], data: Names | None = None) -> Animation:
     """Animate a run, or race several on the same data. `data` lends the axes its column names."""
     runs = [runs] if isinstance(runs, Run) else list(runs)
     problems = [run.problem for run in runs]
     if not runs or any(
-        problem.convention != problems[0].convention
+        _cost_of(problem.model) != _cost_of(problems[0].model)
         or not np.array_equal(problem.columns, problems[0].columns)
         for problem in problems
     ):
-        raise InputError("Give one run, or several that share their data, scale and cost.")
+        raise InputError("Give one run, or several that share their data, model, scale and cost.")
     entries = entries_for(runs)
     title = "Gradient descent: " + ", ".join(entry.label for entry in entries)
     return Animation(build_scene(entries, Labels.of(problems[0], data)), title)

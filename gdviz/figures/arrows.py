@@ -4,48 +4,73 @@ from dataclasses import replace
 
 import numpy as np
 
+from gdviz.core.arrays import Floats
+from gdviz.core.objective import Regression
 from gdviz.core.step import WorkedStep
 from gdviz.figures.labels import Labels
-from gdviz.figures.landscape import View
+from gdviz.figures.landscape import cost_line, map_panel, tangents
 from gdviz.figures.style import INK, Json, head, pack, trace
+from gdviz.figures.view import View
 
 
 def arrows_panel(step: WorkedStep, labels: Labels, view: View, color: str) -> Json:
-    here = step.before[0]
-    at, view = here[view.pair], view.through(here)
-    downhill = [(-view.problem.landscape.gradient(here)[view.pair], INK)]
+    here, problem = step.before[0][:, None], view.problem
+    view = view.through(here[:, 0])
+    objectives, is_sampled = [(problem.objective, INK)], step.objective is not problem.objective
+    is_curve = problem.parameters == 1
     traces, note = [], "The arrow points downhill, against the gradient."
-    if step.landscape is not view.problem.landscape:
-        downhill.append((-step.gradient[view.pair], color))
-        across, up, thetas = replace(view, reach=2 * view.reach).grid(61, here)
-        with np.errstate(over="ignore"):
-            heights = np.sqrt(step.landscape.cost(thetas)).clip(max=1e150)
-        traces.append(
-            {
-                "type": "contour",
-                "x": pack(across),
-                "y": pack(up),
-                "z": pack(heights),
-                "contours": {"coloring": "none"},
-                "ncontours": 14,
-                "line": {"color": color, "width": 1},
-                "opacity": 0.35,
-                "hoverinfo": "skip",
-            }
+    if is_curve:
+        note = "The tangent's slope is the gradient."
+    if is_sampled:
+        objectives.append((step.objective, color))
+        traces.append(_cost_of_the_steps_rows(step, view, color))
+        note = note if is_curve else "Arrows point downhill."
+        note += " In colour: this step's rows alone. Uncoloured: all rows."
+    if problem.parameters > 2:
+        best = ", and ★ is the best that leaves" if view.is_lowest else ""
+        note += f" Other parameters are held as they are now{best}."
+    if view.holds(here, 100).size:
+        traces += (_tangents if is_curve else _arrows)(view, here, objectives)
+        traces.append(trace(view.points(here), "markers", marker=head(color)))
+    return map_panel(view, f"Before step {step.number:,}", labels, traces, note)
+
+
+def _cost_of_the_steps_rows(step: WorkedStep, view: View, color: str) -> Json:
+    style = {"line": {"color": color, "width": 1}, "opacity": 0.35}
+    if len(view.pair) == 1:
+        return trace(cost_line(view, step.objective), "lines", line={"color": color, "width": 1})
+    points = replace(view, reach=2 * view.reach).grid(61)
+    heights = view.heights(points, step.objective)
+    return style | {
+        "type": "contour",
+        "x": pack(points[0, 0]),
+        "y": pack(points[1, :, 0]),
+        "z": pack(np.sqrt(heights - heights.min())),
+        "contours": {"coloring": "none"},
+        "ncontours": 14,
+        "hoverinfo": "skip",
+    }
+
+
+def _arrows(view: View, here: Floats, objectives: list[tuple[Regression, str]]) -> list[Json]:
+    arrows = [-objective.whole_gradients(here)[view.pair, 0] for objective, _ in objectives]
+    # Both are stretched alike, so that they can be seen and still compared.
+    longest = np.abs(np.array(arrows) / view.reach).max() or 1.0
+    at, traces = here[view.pair, 0], []
+    for arrow, (_, shade) in zip(arrows, objectives, strict=True):
+        tip = {"symbol": "arrow", "angleref": "previous", "size": [0, 13], "color": shade}
+        ends = np.array([at, at + 0.55 * arrow / longest]).T
+        traces.append(trace(ends, "lines+markers", line={"color": shade, "width": 2.5}, marker=tip))
+    return traces
+
+
+def _tangents(view: View, here: Floats, objectives: list[tuple[Regression, str]]) -> list[Json]:
+    return [
+        trace(
+            np.array([here[0], view.heights(here, objective)])
+            + tangents(view, objective, here) * [-1, 1],
+            "lines",
+            line={"color": shade, "width": 2.5},
         )
-        note = "Arrows point downhill. In colour: this step's rows alone. Uncoloured: all rows."
-
-    if view.problem.features > 1:
-        note += " Other parameters are held as they are now, and ★ is the best that leaves."
-
-    # Both arrows are stretched alike, so that they can be seen and still compared.
-    longest = max(np.abs(arrow / view.reach).max() for arrow, _ in downhill) or 1.0
-    if (np.abs(at - view.centre) < 100 * view.reach).all():
-        for arrow, shade in downhill:
-            tip = {"symbol": "arrow", "angleref": "previous", "size": [0, 13], "color": shade}
-            ends = np.array([at, at + 0.55 * arrow / longest]).T
-            traces.append(
-                trace(ends, "lines+markers", line={"color": shade, "width": 2.5}, marker=tip)
-            )
-        traces.append(trace(at[:, None], "markers", marker=head(color)))
-    return view.panel(f"Before step {step.number:,}", labels, traces, note)
+        for objective, shade in objectives
+    ]

@@ -4,8 +4,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdviz.core.arrays import Floats, Ints
-from gdviz.figures.style import BEST_LINE, Json, axis, head, moving, padded, panel, trace
+from gdviz.core.arrays import Ints
+from gdviz.core.model import Model
+from gdviz.core.run import Run
+from gdviz.figures.kept_runs import DrawnKeptRun
+from gdviz.figures.style import (
+    HELD_OUT_COLOR,
+    Json,
+    axis,
+    head,
+    level_line,
+    moving,
+    padded,
+    panel,
+    trace,
+)
 from gdviz.figures.timeline import CLOCKS, Entry, calmest_last, on_clock
 
 HEADROOM = 8  # A rising cost is followed to this many times its start, then leaves the chart.
@@ -13,42 +26,74 @@ HEADROOM = 8  # A rising cost is followed to this many times its start, then lea
 
 def cost_panel(
     entries: Sequence[Entry],
+    frames: Sequence[Ints],
     clock: str,
-    kept_runs: Sequence[tuple[Ints, Floats, Json]],
+    kept_runs: Sequence[DrawnKeptRun],
     log_clock: bool,
 ) -> Json:
-    runs = [entry.run for entry in entries]
+    runs, single = [entry.run for entry in entries], len(entries) == 1
     problem = runs[0].problem
-    spans = np.array([on_clock(run, np.array([1, max(run.steps, 1)]), clock) for run in runs])
-    start, highest = float(runs[0].cost[0]), max(float(run.cost.max()) for run in runs)
-    lowest = max(problem.minimum, min(float(run.cost.min()) for run in runs), 1e-20 * start, 1e-200)
-    top = min(highest, HEADROOM * max(start, problem.minimum)) or 1.0
-
-    data = [trace((steps, costs), "lines", line=line) for steps, costs, line in kept_runs]
+    data = [
+        trace((kept.steps, problem.cost(kept.path)), "lines", line=kept.line) for kept in kept_runs
+    ]
     for index, entry in calmest_last(entries):
-        line = {"color": entry.color, "width": 2.5 if len(entries) == 1 else 2}
+        line = {"color": entry.color, "width": 2.5 if single else 2}
         if log_clock:  # A slanted line would promise progress before the first step is paid for.
             line["shape"] = "hv"
-        data.append(moving(index, "costs", "lines", line=line, hoverinfo="x+y"))
+        if entry.run.validation_cost is not None:
+            color = HELD_OUT_COLOR if single else entry.color
+            dotted = line | {"color": color, "dash": "dot"}
+            data.append(moving(index, "costs", "lines", {"of": "heldOutCost"}, line=dotted))
+            data.append(_best_step(entry.run, clock, color))
+        data.append(moving(index, "costs", "lines", {"of": "cost"}, line=line, hoverinfo="x+y"))
         data.append(moving(index, "cost", "markers", marker=head(entry.color)))
 
-    end = spans.max()
+    spans = np.array([on_clock(run, np.array([1, max(run.steps, 1)]), clock) for run in runs])
     if log_clock:
         x_axis = axis(
             f"{CLOCKS[clock]} (log scale)", padded(np.log10(spans), 0.05), type="log", dtick=1
         )
     else:
-        x_axis = axis(CLOCKS[clock], [-0.02 * end, 1.03 * end])
-    minimum = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "line": BEST_LINE}
-    figure = panel(
-        "cost",
-        "The cost",
-        data,
-        f"{'½ × mean' if problem.convention == 'half-mse' else 'Mean'} squared error, all rows.",
-        xaxis=x_axis,
-        yaxis=axis("cost", [-0.02 * top, 1.06 * top]),
-        shapes=[minimum | {"y0": problem.minimum, "y1": problem.minimum}],
-    )
-    floor = problem.minimum if lowest < 100 * problem.minimum else lowest
+        x_axis = axis(CLOCKS[clock], [-0.02 * spans.max(), 1.03 * spans.max()])
+    y_axis, log_axis = _cost_axes(runs, frames)
+    shapes = [] if problem.minimum is None else [level_line(problem.minimum)]
+    note = f"{cost_in_words(problem.model)}, all rows."
+    if problem.model.validation:
+        best = f"best at step {runs[0].best_step:,}" if single else "its best"
+        note = f"{cost_in_words(problem.model)}. Dotted: held-out rows, ◆ {best}."
+    figure = panel("cost", "The cost", data, note, xaxis=x_axis, yaxis=y_axis, shapes=shapes)
+    return figure | ({"logAxis": log_axis} if log_axis else {})
+
+
+def cost_in_words(model: Model) -> str:
+    name = model.loss.cost_name
+    if model.has_squared_loss and model.loss_factor == 1:
+        name = f"½ × {name}"
+    return name[0].upper() + name[1:] + (" + penalty" if model.penalty else "")
+
+
+def _best_step(run: Run, clock: str, color: str) -> Json:
+    assert run.validation_cost is not None
+    step = np.array([run.best_step])
+    marker = head(color) | {"symbol": "diamond", "size": 12}
+    return trace((on_clock(run, step, clock), run.validation_cost[step]), "markers", marker=marker)
+
+
+def _cost_axes(runs: Sequence[Run], frames: Sequence[Ints]) -> tuple[Json, Json | None]:
+    """The plain axis, and the logarithmic one unless a cost is negative."""
+    curves = [run.history.costs(steps) for run, steps in zip(runs, frames, strict=True)]
+    curves += [run.validation_cost for run in runs if run.validation_cost is not None]
+    start, minimum = max(float(curve[0]) for curve in curves), runs[0].problem.minimum
+    highest = max(float(curve.max()) for curve in curves)
+    lowest = min(float(curve.min()) for curve in curves)
+    bottom = min(lowest, minimum or 0, 0)
+    top = min(highest, bottom + HEADROOM * (max(start, minimum or 0) - bottom))
+    height = top - bottom or 1.0
+    plain = axis("cost", [bottom - 0.02 * height, bottom + 1.06 * height])
+    if bottom < 0:
+        return plain, None
+    floor = max(lowest, 1e-20 * start, 1e-200)
+    if minimum and floor < 100 * minimum:
+        floor = min(floor, minimum)
     log_range = padded(np.log10([floor, max(highest, 1.5 * floor)]), 0.05)
-    return figure | {"logAxis": axis("cost", log_range, type="log", exponentformat="power")}
+    return plain, axis("cost", log_range, type="log", exponentformat="power")

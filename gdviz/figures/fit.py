@@ -6,146 +6,129 @@ import numpy as np
 
 from gdviz.core.arrays import Floats, Ints
 from gdviz.core.problem import Problem
-from gdviz.figures.labels import Labels, number
-from gdviz.figures.style import BEST_LINE, INK, Json, axis, grey, moving, pack, padded, panel, trace
+from gdviz.figures.dots import dots, sample_note
+from gdviz.figures.kept_runs import DrawnKeptRun
+from gdviz.figures.labels import Labels
+from gdviz.figures.outlines import limits, outline, picture_of, x_stretch
+from gdviz.figures.style import (
+    BEST_LINE,
+    CLASS_COLORS,
+    INK,
+    Json,
+    axis,
+    grey,
+    moving,
+    padded,
+    panel,
+    trace,
+)
 from gdviz.figures.ticks import ticks
 from gdviz.figures.timeline import Entry, calmest_last
-from gdviz.time_text import as_time
 
-MOST_POINTS, SAMPLED_POINTS = 250, 180  # More would slow the playback.
-MILLISECONDS_A_DAY = 86_400_000  # Plotly's date axis counts milliseconds.
-
-
-def drawn_rows(problem: Problem, runs: int = 1) -> Ints:
-    """All the rows, or a fixed random sample with the extremes, since those pull the line most."""
-    most = MOST_POINTS // (1 if problem.features == 1 else runs)
-    if problem.rows <= most:
-        return np.arange(problem.rows)
-    most = min(most, SAMPLED_POINTS)
-    ends = problem.columns[-2:, :-1]
-    sample = np.random.default_rng(0).choice(problem.rows, most, replace=False)
-    rows = dict.fromkeys([*ends.argmin(axis=1), *ends.argmax(axis=1), *sample])
-    return np.array(list(rows)[:most])
-
-
-def x_stretch(labels: Labels) -> int:
-    return MILLISECONDS_A_DAY if labels.periods[0] else 1
+TITLES = {"curve": "The fit", "boundary": "The boundary", "predictions": "Predicted against actual"}
+FAINT_LINE = {"color": grey(0.75), "width": 2, "dash": "dot"}
 
 
 def data_panel(problem: Problem, labels: Labels, rows: Ints, title: str = "The data") -> Json:
-    """The rows and the least-squares fit: y against x, or predicted against actual."""
-    x, y = problem.data(rows)
-    dots = {"color": grey(0.7), "size": 7 if len(rows) < 60 else 5}
-    best = problem.optimum
-    if problem.features == 1:
-        stretch, ends = x_stretch(labels), np.array(padded(x, 0.04))
-        line = best[0] + best[1] * ends
-        data = [
-            trace((x[:, 0] * stretch, y), "markers", marker=dots, hoverinfo="x+y"),
-            trace((ends * stretch, line), "lines", line=BEST_LINE),
-        ]
-        kind = "date" if labels.periods[0] else "linear"
-        if kind == "date":  # In single precision, midnight would hover as 23:59 the day before.
-            data[0]["x"] = pack((x[:, 0] * stretch).round(), precise=True)
-        x_name, y_name = labels.x_names[0], labels.y_name
-        if labels.times and kind != "date":
-            data[0] |= {"hoverinfo": "text", "hovertext": _as_written(labels, x[:, 0], y)}
-        axes = (
-            axis(x_name, ends * stretch, type=kind, **ticks(labels, x_name, *ends)),
-            axis(y_name, padded(y), **ticks(labels, y_name, *padded(y))),
-        )
+    """The rows and the best fit."""
+    x_axis, y_axis = _axes(problem, labels, rows)
+    data, notes = dots(problem, labels, rows)
+    if picture_of(problem) == "predictions":
+        if not problem.classes:
+            diagonal = BEST_LINE | {"dash": "dot", "width": 1}
+            data.append(trace([x_axis["range"]] * 2, "lines", line=diagonal))
     else:
-        predicted = best[0] + x @ best[1:]
-        ends = np.array(padded([y, predicted]))
-        data = [
-            trace((y, predicted), "markers", marker=dots | {"color": grey(0.4)}),
-            trace((ends, ends), "lines", line=BEST_LINE | {"dash": "dot", "width": 1}),
-        ]
-        marks = ticks(labels, labels.y_name, *ends)
-        axes = (
-            axis(f"actual {labels.y_name}", ends, **marks),
-            axis(f"predicted {labels.y_name}", ends, **marks),
-        )
-    note = "Dashed: least squares." if problem.features == 1 else "Grey: least squares."
-    if len(rows) < problem.rows:
-        note += f" {len(rows)} of {problem.rows:,} rows drawn; the cost counts all."
-    return panel("fit", title, data, note, xaxis=axes[0], yaxis=axes[1])
+        for theta, line, note in [
+            (problem.scaled_optimum, BEST_LINE, f"Dashed: {labels.best}."),
+            (problem.least_squares_to_compare, FAINT_LINE, "Dotted: least squares."),
+        ]:
+            if theta is not None:
+                across, up = outline(problem, theta)
+                data.append(trace((across * x_stretch(problem, labels), up), "lines", line=line))
+                notes.append(note)
+    note = " ".join([*notes, *sample_note(problem, rows)])
+    return panel("fit", title, data, note, xaxis=x_axis, yaxis=y_axis)
 
 
-def _as_written(labels: Labels, x: Floats, y: Floats) -> list[str]:
-    across, up = (
-        map(as_time if name in labels.times else number, values)
-        for name, values in [(labels.x_names[0], x), (labels.y_name, y)]
+def _axes(problem: Problem, labels: Labels, rows: Ints) -> tuple[Json, Json]:
+    def of_column(name: str, span: Sequence[float] | Floats, title: str = "{}") -> Json:
+        return axis(title.format(name), span, **ticks(labels, name, span[0], span[1]))
+
+    picture, y = picture_of(problem), problem.y[rows]
+    probability = (
+        axis(f"probability of {labels.classes[1]}", [-0.08, 1.08]) if labels.classes else {}
     )
-    return [f"({first}, {second})" for first, second in zip(across, up, strict=True)]
+    if picture == "boundary":
+        across, up = limits(problem)
+        return of_column(labels.x_names[0], across), of_column(labels.x_names[1], up)
+    if picture == "curve":
+        (across,), name, stretch = limits(problem), labels.x_names[0], x_stretch(problem, labels)
+        x_axis = (
+            of_column(name, across) if stretch == 1 else axis(name, across * stretch, type="date")
+        )
+        return x_axis, probability or of_column(labels.y_name, padded(y))
+    if problem.classes:
+        return of_column(labels.y_name, [-0.5, 1.5], "actual {}"), probability
+    training = ~np.isin(rows, problem.held_out)  # A held-out prediction can be wild.
+    span = padded(np.append(y, problem.predict(problem.bottom.theta, problem.x[rows[training]])))
+    return of_column(labels.y_name, span, "actual {}"), of_column(
+        labels.y_name, span, "predicted {}"
+    )
 
 
 def fit_panel(
-    entries: Sequence[Entry], labels: Labels, rows: Ints, kept_runs: Sequence[tuple[Floats, Json]]
+    entries: Sequence[Entry], labels: Labels, rows: Ints, kept_runs: Sequence[DrawnKeptRun]
 ) -> Json:
-    problem = entries[0].run.problem
-    single = problem.features == 1
-    figure = data_panel(problem, labels, rows, "The fit" if single else "Predicted against actual")
-    dots, best = figure["data"]
+    first = entries[0]
+    problem, picture = first.run.problem, picture_of(first.run.problem)
+    figure = data_panel(problem, labels, rows, TITLES[picture])
+    is_held_out = np.isin(rows, problem.held_out)
+    training, held_out = (np.flatnonzero(each).tolist() for each in (~is_held_out, is_held_out))
     under, over = [], []
     for index, entry in calmest_last(entries):
-        if single:
-            over.append(moving(index, "line", "lines", line={"color": entry.color, "width": 3}))
-        else:
-            marker = {"color": entry.color, "size": 5, "opacity": 0.8}
-            over.append(moving(index, "predictions", "markers", marker=marker))
+        if picture != "predictions":
+            over.append(moving(index, picture, "lines", line={"color": entry.color, "width": 3}))
+            continue
+        for some, symbol in [(training, "circle"), (held_out, "diamond-open")]:
+            marker = {"color": entry.color, "size": 5, "opacity": 0.8, "symbol": symbol}
+            if some:
+                over.append(moving(index, "predictions", "markers", {"rows": some}, marker=marker))
     if len(entries) == 1:
-        color = entries[0].color
-        if single:
+        if picture == "curve":
+            line = {"color": first.color, "width": 1}
             under.append(
-                moving(0, "residuals", "lines", line={"color": color, "width": 1}, opacity=0.3)
+                moving(0, "residuals", "lines", {"rows": training}, line=line, opacity=0.3)
             )
-        if entries[0].run.plan.batching.noisy:
-            marker = {"color": color, "size": 10, "line": {"color": INK, "width": 1.5}}
-            over.append(moving(0, "batch", "markers", marker=marker))
+        if picture == "boundary":
+            figure["shading"] = CLASS_COLORS
+        if first.run.plan.batching.noisy:
+            color = grey(0) if picture == "boundary" else first.color  # So that the class shows.
+            ring = {
+                "color": color,
+                "size": 10 + 4 * (picture == "boundary"),
+                "line": {"color": INK, "width": 1.5},
+            }
+            over.append(moving(0, "batch", "markers", marker=ring))
             figure["note"] += " Ringed: this step's rows."
-    if single:
-        ends = np.array(figure["layout"]["xaxis"]["range"])
-        for theta, line in kept_runs:
-            heights = theta[0] + theta[1] * ends / x_stretch(labels)
-            under.append(trace((ends, heights), "lines", line=line))
+    for kept in kept_runs:
+        if kept.outline is not None:
+            across, up = kept.outline
+            under.append(trace((across * x_stretch(problem, labels), up), "lines", line=kept.line))
+    if picture == "curve" and not problem.classes:
         _make_room_for_start(
-            figure["layout"]["yaxis"], entries[0].run.theta[0], ends / x_stretch(labels)
+            figure["layout"]["yaxis"], outline(problem, first.run.scaled_theta[0])[1]
         )
-    figure["data"] = [*under, dots, *over, best]
+    points, lines = (
+        [each for each in figure["data"] if each["mode"] == mode] for mode in ("markers", "lines")
+    )
+    figure["data"] = [*under, *points, *over, *lines]
     return figure
 
 
-def _make_room_for_start(y_axis: Json, start: Floats, ends: Floats) -> None:
+def _make_room_for_start(y_axis: Json, heights: Floats) -> None:
     """Show some of the starting line, unless that would squash the data."""
     low, high = y_axis["range"]
-    heights = start[0] + start[1] * ends
     nearest = np.clip((low + high) / 2, heights.min(), heights.max())
     if low - (high - low) < nearest < high + (high - low):
         room = 0.05 * (high - low)
         y_axis["range"] = [min(low, float(nearest) - room), max(high, float(nearest) + room)]
-
-
-def points_for_player(entry: Entry, rows: Ints, steps: Ints | None) -> Json:
-    """The drawn rows, then any other rows that the played steps use, and which those are."""
-    run, drawn, batches = entry.run, len(rows), {}
-    problem = run.problem
-    if steps is not None and run.runner.batches is not None and run.steps:
-        # A row outside the sample must be sent whole, so fewer of those can be marked.
-        numbers_a_row = 1 if drawn == problem.rows else problem.features + 2
-        marked = min(run.plan.batching.size, drawn, max(1, 60_000 // (len(steps) * numbers_a_row)))
-        used = run.runner.batches[steps[1:] - 1, :marked]
-        if drawn < problem.rows:
-            others = np.unique(used)  # Padding sorts last, so its place is past the end.
-            used = drawn + np.searchsorted(others, used)
-            rows = np.append(rows, others[others < problem.rows])
-        sizes = run.plan.batching.sizes
-        batches = {
-            "used": pack(used.ravel()),
-            "marked": marked,
-            "size": int(sizes[0]),
-            "last": int(sizes[-1]),
-            "cycle": len(sizes),
-        }
-    x, y = problem.data(rows)
-    return {"x": [pack(column) for column in x.T], "y": pack(y), "drawn": drawn, **batches}

@@ -1,161 +1,135 @@
-"""The third panel: the cost as a map over two parameters, with the others at least squares."""
+"""The third panel: the cost as a map over two parameters, or as a curve over the only one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from gdviz.core.arrays import Floats
-from gdviz.core.problem import Problem
+from gdviz.core.objective import Regression
+from gdviz.figures.contours import contours
+from gdviz.figures.kept_runs import DrawnKeptRun
 from gdviz.figures.labels import Labels
-from gdviz.figures.style import INK, Json, axis, grey, head, moving, panel, trace
-from gdviz.figures.timeline import Entry, calmest_last
-
-RINGS = np.array(
-    [2.6, 2.0, 1.55, 1.2, 0.9, 0.65, 0.44, 0.27, 0.13, 0.05, 0.015]
-)  # Shares of the view.
-
-# A circle as eight Bézier curves: a start, then two handles and an end for each.
-_TURNS = np.exp(2j * np.pi * np.arange(9) / 8)
-_HANDLE = 4j / 3 * np.tan(np.pi / 16)
-_CURVES = np.append(
-    1, np.transpose([_TURNS[:-1] * (1 + _HANDLE), _TURNS[1:] * (1 - _HANDLE), _TURNS[1:]])
+from gdviz.figures.style import (
+    INK,
+    PENALTY_COLOR,
+    Json,
+    axis,
+    grey,
+    head,
+    moving,
+    padded,
+    panel,
+    trace,
 )
-CIRCLE = np.array([_CURVES.real, _CURVES.imag])
-
-
-def shown_pair(problem: Problem, chosen: Sequence[int]) -> list[int]:
-    """With several features two slopes say most, since a standardized intercept stays at 0."""
-    return list(chosen) or ([0, 1] if problem.features == 1 else [1, 2])
-
-
-@dataclass(frozen=True, eq=False)
-class View:
-    """A window on the landscape, centred on its lowest point, in the units of the descent."""
-
-    problem: Problem
-    pair: list[int]
-    centre: Floats
-    reach: Floats  # From the centre to the edge, along each axis.
-
-    @classmethod
-    def around(cls, problem: Problem, pair: Sequence[int], start: Floats) -> "View":
-        """It depends on the start only when it must, so that a click does not move the map."""
-        pair = shown_pair(problem, pair)
-        hessian = problem.landscape.hessian()
-        unit = problem.spreads[-1] / problem.scaling.y_unit
-        least = (0.4 * unit) ** 2 * problem.landscape.weight * problem.rows
-
-        def reach_for(point: Floats) -> Floats:
-            away = point - problem.scaled_optimum
-            height = away[pair] @ hessian[np.ix_(pair, pair)] @ away[pair]
-            if problem.features > 1:  # The other parameters can push this pair about on the way.
-                height = max(height, away @ hessian @ away / 2)
-            across = 0.9 * np.sqrt(max(height, least) / np.diag(hessian)[pair])
-            reach: Floats = np.maximum(1.2 * np.abs(away[pair]), across)
-            return np.full(2, reach.max()) if reach.max() < 2.5 * reach.min() else reach
-
-        reach = reach_for(0 * start)
-        if (np.abs(start - problem.scaled_optimum)[pair] > reach).any():
-            reach = reach_for(start)
-        return cls(problem, pair, problem.scaled_optimum[pair], reach)
-
-    def through(self, theta: Floats) -> "View":
-        """The slice with the other parameters as in θ, on which θ's gradient is at right angles."""
-        if self.problem.features == 1:
-            return self
-        rows, pair = self.problem.landscape.condensed, self.pair
-        away = np.linalg.lstsq(rows[pair].T, np.append(theta, -1) @ rows)[0]
-        wider = max(1, 1.2 * np.abs(away / self.reach).max())
-        return View(self.problem, pair, theta[pair] - away, wider * self.reach)
-
-    def titles(self, labels: Labels) -> list[str]:
-        names = [labels.parameter(j) for j in self.pair]
-        if self.problem.scale == "none":  # The descent itself counts a date in days.
-            return [
-                f"{name} per day" if j and labels.per(j) else name
-                for j, name in zip(self.pair, names, strict=True)
-            ]
-        return [f"standardized {name}" if len(name) < 10 else f"std. {name}" for name in names]
-
-    def holds(self, path: Floats, margin: float = 1) -> Floats:
-        """A path, indexed [parameter, step], up to where it is `margin` times out of the window."""
-        inside = (np.abs(path[self.pair].T - self.centre) <= margin * self.reach).all(axis=1)
-        return path[:, np.logical_and.accumulate(inside)]
-
-    def grid(self, size: int, held: Floats) -> tuple[Floats, Floats, Floats]:
-        """The two axes' values, and θ indexed [parameter, y, x] with the others as in `held`."""
-        across, up = np.linspace(self.centre - self.reach, self.centre + self.reach, size).T
-        thetas = held[:, None, None] * np.ones((size, size))
-        thetas[self.pair] = np.meshgrid(across, up)
-        return across, up, thetas
-
-    def contours(self) -> list[Json]:
-        """The cost is quadratic, so each contour is an ellipse.
-
-        They are shapes, since Plotly looks over every trace again at each frame.
-        """
-        rows = self.problem.landscape.condensed[self.pair] * self.reach[:, None]
-        directions, steepness, _ = np.linalg.svd(rows, full_matrices=False)
-        radii = steepness[0] / np.maximum(steepness, 1e-4 * steepness[0])
-        ellipse = self.reach[:, None] * (directions @ (radii[:, None] * CIRCLE))
-        digits = 7 + int(np.log10(1 + np.abs(self.centre / self.reach).max()))
-        pair = f"%.{digits}g,%.{digits}g "
-        outline = f"M{pair}{f'C{pair * 3}' * 8}Z"
-        style = {
-            "type": "path",
-            "layer": "below",
-            "fillcolor": "rgba(128,128,128,0.04)",
-            "line": {"color": grey(0.42), "width": 1},
-        }
-        return [
-            style | {"path": outline % tuple((self.centre + ring * ellipse.T).ravel())}
-            for ring in RINGS
-        ]
-
-    def panel(self, title: str, labels: Labels, traces: list[Json], note: str) -> Json:
-        limits = np.array([self.centre - self.reach, self.centre + self.reach]).T
-        x_axis, y_axis = (
-            axis(name, span, showgrid=False, ticks="outside", tickcolor=grey(0.5))
-            for name, span in zip(self.titles(labels), limits, strict=True)
-        )
-        if self.reach[0] == self.reach[1]:  # Equal units show the bowl's true shape.
-            y_axis["scaleanchor"] = "x"
-        elif self.reach.max() > 10 * self.reach.min():
-            note += " The axes' scales differ: the valley is far narrower than it looks."
-        star = {"symbol": "star", "size": 17, "color": INK}
-        optimum = trace(self.centre[:, None], "markers", marker=star)
-        return panel(
-            "landscape",
-            title,
-            [optimum, *traces],
-            note,
-            xaxis=x_axis,
-            yaxis=y_axis,
-            shapes=self.contours(),
-        )
+from gdviz.figures.timeline import Entry, calmest_last
+from gdviz.figures.view import View
 
 
 def landscape_panel(
-    entries: Sequence[Entry], labels: Labels, view: View, kept_runs: Sequence[tuple[Floats, Json]]
+    entries: Sequence[Entry], labels: Labels, view: View, kept_runs: Sequence[DrawnKeptRun]
 ) -> Json:
-    traces = [
-        trace(view.holds(path, 60)[view.pair], "lines", line=line) for path, line in kept_runs
-    ]
-    start = entries[0].run.scaled_theta[0, view.pair]
+    problem = view.problem
+    traces, notes = _landmarks(view, labels)
+    for kept in kept_runs:
+        traces.append(trace(view.points(view.holds(kept.path, 60)), "lines", line=kept.line))
     ring = {"symbol": "circle-open", "size": 12, "color": INK}
-    traces.append(trace(start[:, None], "markers", marker=ring))
+    traces.append(trace(view.points(entries[0].run.states[0, :, :1]), "markers", marker=ring))
     for index, entry in calmest_last(entries):
-        line = {"color": entry.color, "width": 1.5 if entry.run.plan.batching.noisy else 2}
+        noisy = entry.run.plan.batching.noisy
+        line = {"color": entry.color, "width": 1.5 if noisy else 2}
         traces.append(moving(index, "path", "lines", line=line))
-        if len(entries) == 1 and not entry.run.plan.batching.noisy:
-            traces.append(
-                moving(0, "footprints", "markers", marker={"color": entry.color, "size": 5})
-            )
+        if len(entries) == 1 and not noisy:
+            marker = {"color": entry.color, "size": 5}
+            traces.append(moving(0, "footprints", "markers", marker=marker))
+        if len(entries) == 1 and problem.parameters == 1:
+            traces.append(moving(0, "tangent", "lines", line={"color": INK, "width": 2}))
+            notes.append("The straight line is the tangent: its slope is the gradient.")
         traces.append(moving(index, "position", "markers", marker=head(entry.color)))
-    note = (
-        "Other parameters held at least squares."
-        if view.problem.features > 1
-        else "★ least squares."
+    return map_panel(view, "The landscape", labels, traces, " ".join(notes))
+
+
+def _landmarks(view: View, labels: Labels) -> tuple[list[Json], list[str]]:
+    """What a penalty or another loss has done to the lowest point."""
+    problem, traces = view.problem, []
+    notes = [held_note(view, labels) or f"★ {labels.best}."]
+    if not view.is_lowest:
+        notes = [
+            f"{'There is no' if problem.classes else 'No known'} lowest point.",
+            held_note(view, labels),
+        ]
+    compared = problem.least_squares_to_compare
+    if compared is not None and view.holds(compared[:, None]).size:
+        star = {"symbol": "star-open", "size": 15, "color": INK}
+        traces.append(trace(view.points(compared[:, None]), "markers", marker=star))
+        notes.append("☆ least squares.")
+    if (outline := _equal_penalty(view)) is not None:
+        line = {"color": PENALTY_COLOR, "width": 2, "dash": "dot"}
+        traces.append(trace(outline, "lines", line=line))
+        notes.append("Dotted: the same penalty as ★.")
+    return traces, notes
+
+
+def held_note(view: View, labels: Labels) -> str:
+    if view.problem.parameters <= 2:
+        return ""
+    return f"Other parameters held {f'at {labels.best}' if view.is_lowest else 'still'}."
+
+
+def _equal_penalty(view: View) -> Floats | None:
+    """A circle for L2 and a diamond for L1. With the intercept on one axis, two straight lines."""
+    penalty = view.problem.model.penalty
+    is_slope = np.array(view.pair) >= penalty.first_slope
+    slopes = np.abs(view.centre * is_slope)
+    price = penalty.l2 / 2 * slopes @ slopes + penalty.l1 * slopes.sum()
+    if len(view.pair) == 1 or not price or not view.is_lowest:
+        return None
+    if not is_slope.all():
+        ends, slope = view.centre[~is_slope] + 3 * view.reach[~is_slope] * [-1, 1], slopes.max()
+        lines = np.array([[*ends, np.nan, *ends], [slope, slope, np.nan, -slope, -slope]])
+        return lines[::-1] if is_slope[0] else lines
+    angles = np.linspace(0, 2 * np.pi, 65)
+    directions = np.array([np.cos(angles), np.sin(angles)])
+    linear = penalty.l1 * np.abs(directions).sum(axis=0)
+    outline: Floats = (
+        directions * 2 * price / (linear + np.sqrt(linear**2 + 2 * penalty.l2 * price))
     )
-    return view.panel("The landscape", labels, traces, note)
+    return outline
+
+
+def cost_line(view: View, objective: Regression | None = None) -> Floats:
+    """With one parameter, the cost across the window."""
+    across = view.grid(161)
+    return np.array([across[0], view.heights(across, objective)])
+
+
+def tangents(view: View, objective: Regression, thetas: Floats) -> Floats:
+    """With one parameter, half of the tangent at each θ, equally long on the screen."""
+    with np.errstate(all="ignore"):
+        slopes = objective.whole_gradients(thetas)[0] * view.problem.scaling.cost_unit
+        on_screen = slopes * 2 * view.reach[0] / (np.ptp(cost_line(view)[1]) or 1.0)
+        across = 0.4 * view.reach[0] / np.hypot(1, on_screen)
+        return np.nan_to_num([across, across * slopes])
+
+
+def map_panel(view: View, title: str, labels: Labels, traces: list[Json], note: str) -> Json:
+    """The cost, with these traces on it."""
+    axes = [
+        axis(name, span, showgrid=False, ticks="outside", tickcolor=grey(0.5))
+        for name, span in zip(view.titles(labels), view.limits, strict=True)
+    ]
+    ground, shapes = [], []
+    if len(view.pair) == 1:
+        line = cost_line(view)
+        ground.append(trace(line, "lines", line={"color": grey(0.8), "width": 2.5}))
+        axes.append(axis("cost", padded(line[1], 0.12)))
+    else:
+        shapes = contours(view)
+        if view.reach[0] == view.reach[1]:  # Equal units show the bowl's true shape.
+            axes[1]["scaleanchor"] = "x"
+        elif view.reach.max() > 10 * view.reach.min():
+            note += " The axes' scales differ: the valley is far narrower than it looks."
+    if view.is_lowest:
+        star = {"symbol": "star", "size": 17, "color": INK}
+        ground.append(trace(view.points(view.held[:, None]), "markers", marker=star))
+    layout = {"xaxis": axes[0], "yaxis": axes[1], "shapes": shapes}
+    return panel("landscape", title, [*ground, *traces], note + view.sample_note, **layout)

@@ -3,11 +3,17 @@
 from collections.abc import Sequence
 from numbers import Real
 
+from gdviz.core.model import Model, usual_scale
 from gdviz.core.run import Run
 
-SCALES = {"xy": "", "x": "only x standardized", "none": "unscaled"}
+SCALES = {
+    "xy": "standardized",
+    "x": "only x standardized",
+    "none": "unscaled",
+    "decorrelate": "decorrelated",
+}
 SAMPLINGS = {"shuffle": "", "replace": "with replacement", "in-order": "in order"}
-SYMBOLS = {"beta": "β", "beta1": "β₁", "beta2": "β₂", "epsilon": "ε"}
+SYMBOLS = {"beta": "β", "beta1": "β₁", "beta2": "β₂", "epsilon": "ε", "delta": "δ"}
 
 
 def full_name(run: Run) -> str:
@@ -40,27 +46,49 @@ def _joined(texts: Sequence[str]) -> str:
 
 
 def _traits(run: Run) -> dict[str, str]:
-    plan, batching = run.plan, run.plan.batching
-    tuned = [
-        f"{SYMBOLS.get(name, name)} {_exact(float(value))}"
-        for name, value in vars(plan.optimizer).items()
-        if isinstance(value, Real) and value != getattr(type(plan.optimizer), name, None)
-    ]
+    plan, batching, model = run.plan, run.plan.batching, run.problem.model
     decays = plan.schedule != "constant"
+    is_seeded = batching.is_random or model.validation
     return {
-        "optimizer": " ".join([plan.optimizer.title, *tuned]),
+        **model_traits(model),
+        "optimizer": " ".join([plan.optimizer.title, *_tuned(plan.optimizer)]),
         "variant": f"batch of {batching.size:,}" if plan.variant == "mini-batch" else plan.variant,
         "rate": f"rate {_exact(plan.learning_rate)}",
         "schedule": f"{plan.schedule} decay" if decays else "",
         "half-life": f"half-life {_exact(plan.half_life)}" if decays else "",
         "steps": "1 step" if plan.steps == 1 else f"{plan.steps:,} steps",
         "sampling": SAMPLINGS[batching.sampling] if batching.noisy else "",
-        "seed": f"seed {plan.seed}" if batching.is_random and plan.seed else "",
-        "scale": SCALES[run.problem.scale],
-        "cost": "cost 1/m" if run.problem.convention == "mse" else "",
+        "seed": f"seed {plan.seed}" if is_seeded and plan.seed else "",
+        "scale": ""
+        if model.scale == usual_scale(model.degree, model.l2, model.l1)
+        else SCALES[model.scale],
+        "cost": "cost 1/m" if model.loss_factor == 2 else "",
         "start": f"from ({', '.join(map(_exact, plan.start))})" if any(plan.start) else "",
         "tolerance": f"tolerance {_exact(plan.tolerance)}" if plan.tolerance else "",
+        "patience": f"patience {plan.patience:,}" if plan.patience else "",
     }
+
+
+def model_traits(model: Model) -> dict[str, str]:
+    """Empty for whatever is as in a least-squares line."""
+    loss = " ".join([model.loss.title, *_tuned(getattr(model.loss, "given", model.loss))])
+    return {
+        "loss": "" if model.has_squared_loss else loss,
+        "degree": f"degree {model.degree}" if model.degree > 1 else "",
+        "l2": f"L2 {_exact(model.l2)}" if model.l2 else "",
+        "l1": f"L1 {_exact(model.l1)}" if model.l1 else "",
+        "intercept": "" if model.intercept else "no intercept",
+        "validation": f"{_exact(100 * model.validation)}% held out" if model.validation else "",
+    }
+
+
+def _tuned(rule: object) -> list[str]:
+    """An optimizer's or a loss's numbers that are not at their defaults."""
+    return [
+        f"{SYMBOLS.get(name, name)} {_exact(float(value))}"
+        for name, value in vars(rule).items()
+        if isinstance(value, Real) and value != getattr(type(rule), name, None)
+    ]
 
 
 def _exact(value: float) -> str:

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdviz.core.arrays import Floats, Ints
+from gdviz.core.history import kept_steps
 from gdviz.core.run import Run
-from gdviz.figures.landscape import View
+from gdviz.core.work_limits import most_quick_costs
 from gdviz.figures.style import INK, Json, trace
-from gdviz.figures.timeline import Entry, kept_steps, on_clock
+from gdviz.figures.timeline import Entry, on_clock
+from gdviz.figures.view import View
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,16 +21,19 @@ class Spread:
     ends: Floats  # [seed, axis of the landscape]
 
     @classmethod
-    def of(cls, first: Run, runs: Iterable[Run], pair: list[int]) -> "Spread":
+    def of(cls, first: Run, runs: Iterable[Run], view: View) -> "Spread":
         """Only a little of each run is kept. One that overflowed stays at its last cost."""
-        steps = kept_steps(first.steps, 200)
-        kept = [(run.cost.take(steps, mode="clip"), run.scaled_theta[-1, pair]) for run in runs]
+        steps = kept_steps(first.steps, min(200, max(most_quick_costs(first.problem) // 10, 20)))
+        kept = [
+            (run.history.costs(steps.clip(max=run.steps)), run.scaled_theta[-1].clip(-1e25, 1e25))
+            for run in runs
+        ]
         costs, ends = zip(*kept, strict=True)
-        return cls(steps, np.array(costs), np.clip(ends, -1e25, 1e25))
+        return cls(steps, np.array(costs), view.points(np.transpose(ends)).T)
 
     def close_up(self, view: View) -> View:
         """The cloud is often a speck on the whole landscape."""
-        share = 3 * (np.abs(self.ends - view.centre) / view.reach).max()
+        share = 3 * (np.abs(self.ends[:, : len(view.pair)] - view.centre) / view.reach).max()
         return replace(view, reach=view.reach * np.clip(share, 0.05, 1))
 
     def add_to(self, cost: Json, landscape: Json, entry: Entry, clock: str) -> None:

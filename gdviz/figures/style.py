@@ -13,6 +13,8 @@ Json = dict[str, Any]
 # After Okabe and Ito's colour-blind-safe palette, at a lightness that suits light and dark.
 VARIANT_COLORS = {"batch": "#2380d4", "stochastic": "#dd6410", "mini-batch": "#0a9f78"}
 OTHER_COLORS = ["#7c5cd6", "#c99700", "#d0679d", "#3aa8c1", "#9a6a44", "#7f9b1e"]
+CLASS_COLORS = ["#8a63e0", "#d19a00"]
+HELD_OUT_COLOR, PENALTY_COLOR = "#d6508f", "#3aa8c1"
 INK = "var(--ink)"  # The player puts the page's text colour here.
 BEST_LINE = {"color": INK, "width": 1.5, "dash": "dash"}
 
@@ -75,10 +77,22 @@ def trace(points: Iterable[ArrayLike], mode: str, **more: Any) -> Json:
     }
 
 
-def moving(run: int, shows: str, mode: str, **more: Any) -> Json:
+def moving(run: int, shows: str, mode: str, given: Json | None = None, **more: Any) -> Json:
     """A trace that the player fills at each frame. `shows` names a function in frames.js."""
-    meta = {"run": run, "shows": shows}
+    meta = {"run": run, "shows": shows, **(given or {})}
     return {"type": "scatter", "meta": meta, "mode": mode, "hoverinfo": "skip", **more}
+
+
+def level_line(height: float) -> Json:
+    return {
+        "type": "line",
+        "xref": "paper",
+        "x0": 0,
+        "x1": 1,
+        "y0": height,
+        "y1": height,
+        "line": BEST_LINE,
+    }
 
 
 def head(color: str) -> Json:

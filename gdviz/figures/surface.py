@@ -2,29 +2,27 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from gdviz.core.arrays import Floats
+from gdviz.core.history import kept_steps
 from gdviz.figures.kept_runs import KeptRun, drawn_kept_runs
 from gdviz.figures.labels import Labels
-from gdviz.figures.landscape import View
+from gdviz.figures.landscape import held_note
 from gdviz.figures.style import INK, Json, grey, pack, panel, plain
-from gdviz.figures.timeline import Entry, kept_steps
+from gdviz.figures.timeline import Entry
+from gdviz.figures.view import View
 
 
 def surface_panel(
     entry: Entry, labels: Labels, view: View, kept_runs: Sequence[KeptRun] = ()
 ) -> Json:
     problem = view.problem
-    across, up, thetas = view.grid(41, problem.scaled_optimum)
-    heights = problem.cost(thetas)
+    grid = view.grid(41)
+    across, up, heights = grid[0, 0], grid[1, :, 0], view.heights(grid)
 
     def laid_on_surface(path: Floats, mode: str, **style: Json) -> Json:
         """A path, indexed [parameter, step], as far as it stays on the surface shown."""
-        points = np.tile(problem.scaled_optimum[:, None], path.shape[1])
-        points[view.pair] = path[view.pair]
-        points = view.holds(points)
-        x, y, z = (pack(values) for values in (*points[view.pair], problem.cost(points)))
+        points = view.holds(path)[view.pair]
+        x, y, z = (pack(values) for values in (*points, view.heights(points)))
         return {"type": "scatter3d", "x": x, "y": y, "z": z, "mode": mode, **style}
 
     surface = {
@@ -50,12 +48,12 @@ def surface_panel(
             line={"color": entry.color, "width": 6},
             marker={"color": entry.color, "size": 3},
         ),
-        laid_on_surface(
-            problem.scaled_optimum[:, None],
-            "markers",
-            marker={"color": INK, "size": 4, "symbol": "diamond"},
-        ),
     ]
+    note = "The whole run. Drag to turn it."
+    if view.is_lowest:
+        diamond = {"color": INK, "size": 4, "symbol": "diamond"}
+        data.append(laid_on_surface(view.held[:, None], "markers", marker=diamond))
+        note += f" The diamond is {labels.best}."
     scene: Json = {
         f"{name}axis": {
             "title": {"text": plain(title)},
@@ -72,7 +70,5 @@ def surface_panel(
             "center": {"x": 0, "y": 0, "z": -0.25},
         },
     }
-    note = "The whole run. Drag to turn it. The diamond is least squares."
-    if problem.features > 1:
-        note += " The other parameters are held at least squares."
+    note = f"{note} {held_note(view, labels)}{view.sample_note}"
     return panel("surface", "The cost surface", data, note, scene=scene)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from gdviz.core.arrays import Floats
-from gdviz.figures.labels import number
-from gdviz.figures.style import BEST_LINE, Json, axis, padded, panel, trace
+from gdviz.figures.labels import limit_in_words
+from gdviz.figures.style import Json, axis, level_line, padded, panel, trace
 from gdviz.figures.timeline import Entry
 
 RED = "#d1495b"
@@ -12,9 +12,9 @@ RED = "#d1495b"
 
 def sweep_panel(entry: Entry, rates: Floats, costs: Floats, steps: int) -> Json:
     run = entry.run
-    minimum, limit = run.problem.minimum, run.stability_limit
-    top = 30 * max(run.cost[0], minimum, 1e-200)
-    floor = max(minimum, 1e-20 * top)
+    minimum, limit = run.problem.minimum, run.limit
+    top = 30 * max(float(run.history.costs(np.array([0]))[0]), minimum or 0, 1e-200)
+    floor = max(min(costs.min(), top / 30) if minimum is None else minimum, 1e-20 * top)
     shown, blown = costs.clip(floor, top), costs > top
     data = [
         trace(
@@ -32,20 +32,12 @@ def sweep_panel(entry: Entry, rates: Floats, costs: Floats, steps: int) -> Json:
             marker={"color": RED, "symbol": "triangle-up", "size": 10},
         ),
     ]
-    shapes: list[Json] = [
-        {
-            "type": "line",
-            "xref": "paper",
-            "x0": 0,
-            "x1": 1,
-            "y0": floor,
-            "y1": floor,
-            "line": BEST_LINE,
-        }
-    ]
+    shapes: list[Json] = []
+    if minimum is not None:
+        shapes.append(level_line(floor))
     if limit:
         label = {
-            "text": f"limit {'≈ ' if run.plan.batching.noisy else ''}{number(limit, 3)} ",
+            "text": f"{limit_in_words(limit)} ",
             "textposition": "end",
             "textangle": 0,
             "xanchor": "right",
@@ -58,8 +50,8 @@ def sweep_panel(entry: Entry, rates: Floats, costs: Floats, steps: int) -> Json:
                 "yref": "paper",
                 "y0": 0,
                 "y1": 1,
-                "x0": limit,
-                "x1": limit,
+                "x0": limit.rate,
+                "x1": limit.rate,
                 "line": line,
                 "label": label,
             }
@@ -68,7 +60,7 @@ def sweep_panel(entry: Entry, rates: Floats, costs: Floats, steps: int) -> Json:
         "sweep",
         f"The cost after {steps:,} steps",
         data,
-        "Dashed: the minimum. Triangles: off the chart.",
+        f"{'' if minimum is None else 'Dashed: the minimum. '}Triangles: off the chart.",
         xaxis=axis(
             "learning rate",
             padded(np.log10(rates), 0.03),

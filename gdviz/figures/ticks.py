@@ -1,4 +1,4 @@
-"""Axes for columns that are not plain numbers: times, and text with two values."""
+"""Axes for columns that are not plain numbers: dates, times, and text with two values."""
 
 import numpy as np
 
@@ -15,9 +15,17 @@ def ticks(labels: Labels, name: str, low: float, high: float) -> Json:
     if len(levels := labels.levels.get(name, ())) == 2:
         return {
             "tickvals": [0, 1],
-            "ticktext": [f"{plain(levels[i], 12)} = {i}" for i in (0, 1)],
+            "ticktext": [
+                plain(level, 12) + ("" if labels.classes and name == labels.y_name else f" = {i}")
+                for i, level in enumerate(levels)
+            ],
             "automargin": True,
         }
+    if name in labels.x_names and labels.periods[labels.x_names.index(name)]:
+        days = np.linspace(low, high, 7)[1::2]
+        moments = (days * 86_400).astype("datetime64[s]")
+        texts = np.datetime_as_string(moments, "D" if high - low > 7 else "m")
+        return {"tickvals": days.tolist(), "ticktext": texts.tolist(), "automargin": True}
     if name not in labels.times:
         return {}
     least = (high - low) / 4

@@ -11,17 +11,17 @@ from gdviz.core.run import Run
 from gdviz.figures.run_names import names_in_race
 from gdviz.figures.style import OTHER_COLORS, VARIANT_COLORS
 
-MOST_FRAMES = 2000
+MOST_FRAMES, MOST_NUMBERS = 2000, 12_000
 CLOCKS = {"updates": "step", "epochs": "epoch", "examples": "examples seen"}  # With axis titles.
 
 
-def kept_steps(steps: int, most: int = MOST_FRAMES) -> Ints:
-    """Every step if there are few. Otherwise the first ones, a spread of the rest, and the last."""
-    if steps <= most:
-        return np.arange(steps + 1)
-    first = most // 5
-    spread = [np.geomspace(first, steps, first), np.linspace(first, steps, 3 * first)]
-    return np.unique(np.concatenate([np.arange(first), *spread]).round().astype(np.int64))
+def played_steps(run: Run, racers: int = 1) -> Ints:
+    """As many as are quick to send and to cost, and always the best on the held-out rows."""
+    most = min(
+        MOST_FRAMES if racers == 1 else 500, MOST_NUMBERS // run.problem.parameters // racers
+    )
+    steps = run.history.quick_steps(max(most, 100))
+    return steps if run.best_step is None else np.union1d(steps, [run.best_step])
 
 
 def on_clock(run: Run, steps: Ints, clock: str) -> Floats | Ints:

@@ -13,25 +13,23 @@ from gdviz.ui.widgets.player import fingerprint, show_player
 from gdviz.ui.widgets.sidebar import show_sidebar
 from gdviz.ui.widgets.verdict import show_verdict
 from gdviz.workspace import arithmetic
-from gdviz.workspace.actions.changes import fix_run, play
+from gdviz.workspace.actions.changes import change_and_replay, fix_run, play
+from gdviz.workspace.actions.models import cure_on_offer
 from gdviz.workspace.actions.player import answer_player, can_keep_run
 from gdviz.workspace.rate_bar import rate_bar
-from gdviz.workspace.remedies import is_quick_to_try, remedies
+from gdviz.workspace.remedies import is_quick_to_try, needs_remedy, remedies
 from gdviz.workspace.state import State
 
 
-def show_variant(title: str, sentence: str, gradients: dict[str, str]) -> None:
-    """`gradients` gives LaTeX for g under each cost convention."""
+def show_variant(title: str, sentence: str, count: str = "", summed: str = "") -> None:
+    """`count` and `summed` are LaTeX for how many rows a step sees, and for a sum over them."""
     state = session().visitor.state()
     plan = state.prepared.plan(state.settings)
     with st.container(gap="xxsmall"):
         heading(state, title)
         with st.container(horizontal=True, vertical_alignment="center", key="rule"):
             st.markdown(sentence, width="stretch")
-            rule = [
-                f"g = {gradients[state.settings.cost]}",
-                *arithmetic.update_rule(plan.optimizer),
-            ]
+            rule = arithmetic.formulas(state.prepared.problem.model, plan.optimizer, count, summed)
             st.markdown("&emsp;".join(f"${part}$" for part in rule), width="content")
         _show_run()
     batch = ["batch"] if plan.variant == "mini-batch" else []
@@ -69,8 +67,11 @@ def _show_run(state: State) -> None:
     )
     st.space("xsmall")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="verdict"):
-        show_verdict(run, prepared.labels)
-        if not playback.dragging and run.verdict != "converged":
+        cure = cure_on_offer(state)
+        show_verdict(run, prepared.labels, cure.complaint if cure else "")
+        if cure:
+            st.button(cure.label, type="primary", on_click=doing(change_and_replay, **cure.changes))
+        if not playback.dragging and needs_remedy(run):
             _offer_remedies(state, run)
     show_details(state, run, scene)
 

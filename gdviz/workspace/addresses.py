@@ -54,6 +54,8 @@ def pin(prepared: PreparedData, settings: Settings) -> Settings:
         x=prepared.key.x,
         y=prepared.key.y,
         sheet=prepared.source.table.sheet or settings.sheet,
+        scale=prepared.key.model.scale,
+        **vars(prepared.problem.model.loss),
         lr=plan.learning_rate,
         steps=plan.steps,
         batch=plan.batching.size if plan.variant == "mini-batch" else settings.batch,
@@ -69,7 +71,7 @@ def pin_race(prepared: PreparedData, settings: Settings) -> Settings:
     sizes = [plan.batching.size for plan in plans if plan.variant == "mini-batch"]
     return replace(
         settings,
-        **pin(prepared, racers[0]).values_of("x", "y", "sheet", "steps", "start"),
+        **pin(prepared, racers[0]).values_of("x", "y", "sheet", "scale", "delta", "steps", "start"),
         batch=sizes[0] if sizes and settings.race != "batches" else settings.batch,
         rates=tuple(plan.learning_rate for plan in plans),
         schedules=tuple(plan.schedule for plan in plans),

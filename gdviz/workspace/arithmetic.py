@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from string import Template
 
+from gdviz.core.model import Model
 from gdviz.core.optimizers import Optimizer
 from gdviz.core.run import Run
+from gdviz.core.scaling import Standardization
 from gdviz.core.schedules import SCHEDULES
 from gdviz.core.step import WorkedStep
 
@@ -17,6 +19,8 @@ SYMBOLS = {
     "beta1": r"\beta_1",
     "beta2": r"\beta_2",
     "epsilon": r"\varepsilon",
+    "delta": r"\delta",
+    "p": r"\hat y",
 }
 
 
@@ -34,36 +38,67 @@ def term(value: float, digits: int = DIGITS) -> str:
 
 def in_symbols(equation: str, subscript: str = "") -> str:
     names = {name: SYMBOLS.get(name, name) for name in Template(equation).get_identifiers()}
-    names |= {name: names[name] + subscript for name in ("theta", "g", "v", "s") if name in names}
+    names |= {
+        name: names[name] + subscript
+        for name in ("theta", "g", "v", "s", "p", "y")
+        if name in names
+    }
     return Template(equation).substitute({name: f"{symbol} " for name, symbol in names.items()})
 
 
-def update_rule(optimizer: Optimizer) -> list[str]:
+def formulas(model: Model, optimizer: Optimizer, count: str, summed: str) -> list[str]:
+    """A step in symbols. `summed` sums over its rows, and `count` counts them: none for one row."""
+    equations, factor = model.loss.equations, f"{model.loss_factor:g}"
+    share = rf"\frac{{{factor}}}{{{count}}} {summed}" if count else factor.removeprefix("1")
+    gradient = rf"g = {share} {in_symbols(equations['derivative'], '_i')} \, x_i"
     return [
-        rf"{in_symbols('$' + name)} \gets {in_symbols(equation)}"
-        for name, equation in optimizer.equations.items()
+        *([rf"\hat y = {in_symbols(equations['output'])}"] if "output" in equations else []),
+        gradient + (r" + \lambda_2 w" if model.l2 else ""),
+        *(
+            rf"{in_symbols('$' + name)} \gets {in_symbols(equation)}"
+            for name, equation in optimizer.equations.items()
+        ),
+        *([r"w \gets \operatorname{shrink}(w)"] if model.l1 else []),
     ]
 
 
-def prediction_lines(step: WorkedStep) -> list[str]:
-    theta = step.before[0]
-    slopes = [rf"{term(value)} \cdot x_{{{j}}}" for j, value in enumerate(theta[1:], start=1)]
-    shown = slopes if len(slopes) <= 3 else [*slopes[:2], r"\dots", slopes[-1]]
-    return [rf"\hat y &= {' + '.join([result(theta[0]), *shown])}", r"r &= \hat y - y"]
+def prediction_lines(run: Run, step: WorkedStep) -> list[str]:
+    loss, has_intercept = step.objective.loss, run.problem.model.intercept
+    parts = [
+        rf"{term(value)} \cdot x_{{{subscript(run, j)}}}"
+        if j or not has_intercept
+        else result(value)
+        for j, value in enumerate(step.before[0])
+    ]
+    total = " + ".join(parts if len(parts) <= 4 else [*parts[:3], r"\dots", parts[-1]])
+    lines = [rf"\hat y &= {total}"]
+    if "output" in loss.equations:
+        lines = [f"z &= {total}", rf"\hat y &= {in_symbols(loss.equations['output'])}"]
+    derivative = in_symbols(loss.equations["derivative"])
+    lines.append(f"r &= {derivative[1:-1] if derivative[0] == '(' else derivative}")
+    return [*lines, *(f"{SYMBOLS[name]} &= {result(value)}" for name, value in vars(loss).items())]
+
+
+def subscript(run: Run, j: int) -> int:
+    """θ₀ is always the intercept, so with none the first parameter is θ₁."""
+    return j + (not run.problem.model.intercept)
 
 
 def gradient_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> list[str]:
-    share = rf"\tfrac{{{2 if run.problem.convention == 'mse' else 1}}}{{{len(step.rows)}}}"
-    lines = []
+    model = run.problem.model
+    share, lines = rf"\tfrac{{{model.loss_factor:g}}}{{{len(step.rows)}}}", []
     for j in parameters:
-        total = term(step.sums[j])
+        n, total = subscript(run, j), term(step.sums[j])
         if len(step.rows) <= MOST_TERMS:
-            pairs = zip(step.residuals, step.x[j], strict=True)
-            products = [rf"{term(r)} \cdot {term(x)}" if j else term(r) for r, x in pairs]
+            pairs = zip(step.pulls, step.x[j], strict=True)
+            products = [rf"{term(r)} \cdot {term(x)}" if n else term(r) for r, x in pairs]
             total = f"[{' + '.join(products)}]"
-        summed = rf"\textstyle\sum r \, x_{{{j}}}" if j else r"\textstyle\sum r"
+        summed = rf"\textstyle\sum r \, x_{{{n}}}" if n else r"\textstyle\sum r"
+        if model.l2 and n:
+            summed += rf" + \lambda_2 \theta_{{{n}}}"
+            total += rf" + {term(model.l2)} \cdot {term(step.before[0, j])}"
         lines.append(
-            rf"g_{{{j}}} &= {share} {summed} = {share} \cdot {total} = {result(step.gradient[j])}"
+            rf"g_{{{n}}} &= {share} {summed} = {share} \cdot {total} = {result(step.gradient[j])}"
         )
     return lines
 
@@ -80,41 +115,58 @@ def update_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> list[
         lines.append(rf"\alpha &= {worked} = {result(step.rate)}")
     parts = ["theta", *plan.optimizer.memory]
     for j in parameters:
+        n = subscript(run, j)
         values = vars(plan.optimizer) | dict(zip(parts, step.before[:, j], strict=True))
         values |= {"g": step.gradient[j], "rate": step.rate, "t": step.number}
         for name, equation in plan.optimizer.equations.items():
             worked = Template(equation).substitute(
                 {key: term(value) for key, value in values.items()}
             )
-            values[name] = step.after[parts.index(name), j]
+            values[name] = step.updated[parts.index(name), j]
             lines.append(
-                rf"{in_symbols('$' + name, f'_{{{j}}}')} &\gets {worked} = {result(values[name])}"
+                rf"{in_symbols('$' + name, f'_{{{n}}}')} &\gets {worked} = {result(values[name])}"
             )
+        if run.problem.model.l1 and n:
+            worked = (
+                rf"\operatorname{{shrink}}({result(values['theta'])}, {result(step.shrinkage[j])})"
+            )
+            lines.append(rf"\theta_{{{n}}} &\gets {worked} = {result(step.after[0, j])}")
     return lines
 
 
 def conversion_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> list[str]:
-    scaling, scaled, theta = run.problem.scaling, step.after[0], run.theta[step.number]
-    single = len(theta) == 2
-    names = {j: r"\text{slope}" if single else rf"\text{{slope}}_{{{j}}}" for j in parameters}
+    model, scaling = run.problem.model, run.problem.scaling
+    scaled, theta, of_x = step.after[0], run.theta[step.number], scaling.of_x
+    slopes = [j for j in parameters if subscript(run, j)]
+    word = r"\text{slope}" if model.degree == 1 else r"\text{coefficient}"
+    single = len(theta) - model.intercept == 1
+    names = {j: word if single else f"{word}_{{{subscript(run, j)}}}" for j in slopes}
+    if not isinstance(of_x, Standardization):  # Each coefficient draws on many of θ's.
+        names = ({0: r"\text{intercept}"} if model.intercept else {}) | names
+        return [f"{name} &= {result(theta[j])}" for j, name in names.items()]
+
+    times_y, times_unit = (
+        (r" \, \sigma_y", rf" \cdot {term(scaling.y_unit)}") if model.scales_y else ("", "")
+    )
     lines = [
-        rf"{names[j]} &= \theta_{{{j}}} \, \sigma_y / \sigma_x = "
-        rf"{term(scaled[j])} \cdot {term(scaling.y_unit)} / {term(scaling.x_unit[j - 1])} "
-        f"= {result(theta[j])}"
-        for j in parameters
-        if j > 0
+        rf"{names[j]} &= \theta_{{{subscript(run, j)}}}{times_y} / \sigma_x = "
+        f"{term(scaled[j])}{times_unit} / {term(of_x.unit[j])} = {result(theta[j])}"
+        for j in slopes
     ]
+    if not model.intercept:
+        return lines
     shifted = (
-        rf"{term(theta[1])} \cdot {term(scaling.x_shift[0])}"
-        if single
-        else term(theta[1:] @ scaling.x_shift)
+        rf"{term(theta[1])} \cdot {term(of_x.shift[1])}" if single else term(theta @ of_x.shift)
     )
     summed = "" if single else r"\textstyle\sum "
-    formula = rf"\bar y + \theta_0 \, \sigma_y - {summed}\text{{slope}} \cdot \bar x"
-    worked = (
-        rf"{term(scaling.y_shift)} + {term(scaled[0])} \cdot {term(scaling.y_unit)} - {shifted}"
+    plus_y, plus_mean = (
+        (r"\bar y + ", f"{term(scaling.y_shift)} + ") if model.scales_y else ("", "")
     )
-    return [*lines, rf"\text{{intercept}} &= {formula}", f"&= {worked} = {result(theta[0])}"]
+    return [
+        *lines,
+        rf"\text{{intercept}} &= {plus_y}\theta_0{times_y} - {summed}{word} \cdot \bar x",
+        f"&= {plus_mean}{term(scaled[0])}{times_unit} - {shifted} = {result(theta[0])}",
+    ]
 
 
 def aligned(lines: Sequence[str]) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from gdviz.core.distance import fit_gap
 from gdviz.core.problem import Problem
 from gdviz.workspace.prepared import PreparedData
 from gdviz.workspace.races import line_up
@@ -21,11 +22,17 @@ def fitted(
         settings, notices[name] = replace(settings, **{name: value}), notice
     if not any(settings.start):
         settings = replace(settings, start=())
+    # A classifier's y is never scaled, so for it "x" and "xy" are one.
+    is_x_alone = settings.kind == "classifier" and settings.scale == "x"
+    if ("xy" if is_x_alone else settings.scale) == settings.usual_scale:
+        settings = replace(settings, scale="auto")
     if settings.steps:
         runs = line_up(prepared, settings) if racing else [settings]
         most = min(map(prepared.most_steps_for, runs))
         if settings.steps > most:
             cause = "for one of the racers" if racing else "with this optimizer and batch size"
+            if not prepared.problem.model.is_quadratic:
+                cause = f"for this model on {prepared.problem.rows:,} rows"
             notices["steps"] = (
                 f"{settings.steps:,} steps is too much work {cause}, so there are {most:,}."
             )
@@ -35,7 +42,7 @@ def fitted(
 
 def _misfits(problem: Problem, settings: Settings, racing: bool) -> Iterator[tuple[str, Any, str]]:
     """A setting, the value that it must have, and why."""
-    parameters, rows = problem.features + 1, problem.rows
+    parameters, rows = problem.parameters, problem.rows
     if settings.start and len(settings.start) != parameters:
         yield "start", (), f"The start needs {parameters} values, so it is back at zero."
     if settings.axes and (len(set(settings.axes)) != 2 or max(settings.axes) >= parameters):
@@ -45,7 +52,8 @@ def _misfits(problem: Problem, settings: Settings, racing: bool) -> Iterator[tup
             yield name, getattr(DEFAULTS, name), "A race needs a racer, so the usual ones are back."
     if settings.sampling == "replace":
         return
-    too_large = f"The data has {rows:,} rows, so a batch of {{:,}} is cut to {rows:,}."
+    kind = "training rows" if settings.validation else "rows"
+    too_large = f"The data has {rows:,} {kind}, so a batch of {{:,}} is cut to {rows:,}."
     if settings.batch and settings.batch > rows:
         yield "batch", rows, too_large.format(settings.batch)
     if racing and settings.race == "batches" and max(settings.batches, default=0) > rows:
@@ -58,8 +66,6 @@ def same_line(start: tuple[float, ...], old: Problem, new: Problem) -> tuple[flo
     exact = new.scaling.to_scaled_units(old.scaling.to_data_units(np.array(start)))
     for digits in range(4, 18):
         rounded = np.array([float(f"{value:.{digits}g}") for value in exact])
-        error = new.scaling.change_in_data_units(rounded - exact)
-        shift = abs(error[0] + error[1:] @ new.means[:-1]) + abs(error[1:]) @ new.spreads[:-1]
-        if shift < 1e-3 * new.spreads[-1]:
+        if fit_gap(new, rounded - exact) < 1e-3:
             break
     return tuple(rounded.tolist())

@@ -21,7 +21,20 @@ from gdviz.workspace.sources import Source, example_source
 
 DATA_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xls", ".ods", ".arff"}
 NOT_MATERIAL = (".", "~", "readme", "license")  # How such files' names begin.
-CHALLENGE_CONTROLS = ("steps", "batch", "scale", "optimizer", "beta", "schedule", "half_life")
+CHALLENGE_CONTROLS = (
+    "steps",
+    "batch",
+    "scale",
+    "optimizer",
+    "beta",
+    "schedule",
+    "half_life",
+    "degree",
+    "delta",
+    "l2",
+    "l1",
+    "patience",
+)
 
 Sheets = dict[str, Source]  # A file's tables, by the value of the `sheet` setting.
 Version = tuple[Path, int, int]  # A file, when it was last changed, and its size.

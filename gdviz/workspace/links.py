@@ -5,12 +5,14 @@ from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode
 
 from gdviz.lessons.lesson import FIRST_SHEET
-from gdviz.workspace.settings import DECLARATIONS, DEFAULTS, Settings
+from gdviz.workspace.settings import DECLARATIONS, Settings, defaults_for
 
 FORMAT = "1"
 
 
-def read_query(query: Mapping[str, str], base: Settings = DEFAULTS) -> tuple[Settings, list[str]]:
+def read_query(
+    query: Mapping[str, str], base: Settings | None = None
+) -> tuple[Settings, list[str]]:
     """The settings, and a notice for each value that had to be passed over."""
     values, notices = {}, []
     if query.get("v", FORMAT) != FORMAT:
@@ -31,7 +33,7 @@ def read_query(query: Mapping[str, str], base: Settings = DEFAULTS) -> tuple[Set
                 f"{declared.label} ({name}={shown}) was passed over: "
                 f"it must be {declared.value_type.wanted}."
             )
-    return replace(base, **values), notices
+    return replace(base or defaults_for(values.get("data", "")), **values), notices
 
 
 def split_query(text: str) -> dict[str, str]:
@@ -43,7 +45,7 @@ def join_query(query: Mapping[str, str]) -> str:
     return urlencode(query, safe=",")
 
 
-def settings_of(query: str, base: Settings = DEFAULTS) -> Settings:
+def settings_of(query: str, base: Settings | None = None) -> Settings:
     """For a query that is known to be sound, such as a preset's or a checked lesson's."""
     return read_query(split_query(query), base)[0]
 
@@ -52,12 +54,15 @@ def written(settings: Settings, names: Iterable[str]) -> dict[str, str]:
     return {name: DECLARATIONS[name].value_type.write(getattr(settings, name)) for name in names}
 
 
-def short_query(settings: Settings, base: Settings = DEFAULTS) -> dict[str, str]:
+def short_query(settings: Settings, base: Settings | None = None) -> dict[str, str]:
     """What differs from the defaults."""
+    base = base or defaults_for(settings.data)
     differing = (name for name in DECLARATIONS if getattr(settings, name) != getattr(base, name))
     return written(settings, differing)
 
 
 def full_query(settings: Settings, names: Iterable[str] = DECLARATIONS) -> str:
     """With the defaults written out too, so that a later change to them cannot alter the link."""
+    if settings.delta is None:  # It is pinned wherever it has an effect.
+        names = (name for name in names if name != "delta")
     return join_query({"v": FORMAT, **written(settings, names)})

@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from gdviz.core.checks import InputError
 from gdviz.core.defaults import make_plan
+from gdviz.core.features import terms_up_to
+from gdviz.core.model import Model
 from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem
 from gdviz.core.run import Run
-from gdviz.core.work_limits import most_quick_steps
+from gdviz.core.work_limits import most_quick_rows, most_quick_steps
 from gdviz.data.dataset import Dataset
 from gdviz.figures.labels import Labels
 from gdviz.workspace.cache import Cache, Locks
@@ -19,13 +22,19 @@ from gdviz.workspace.sources import Source
 RUNS_OF_WORK = 4  # A sweep or a spread of seeds may do as much as this many of the largest runs.
 
 
+class Selection(NamedTuple):
+    source: Hashable
+    x: tuple[str, ...]
+    y: str
+    keep: tuple[int, ...]
+
+
 class PreparedKey(NamedTuple):
     source: Hashable
     x: tuple[str, ...]
     y: str
     keep: tuple[int, ...]
-    scale: str
-    cost: str
+    model: Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +59,12 @@ class PreparedData:
         return plan if plan.steps <= most else make_plan(self.problem, replace(request, steps=most))
 
     def most_steps_for(self, settings: Settings) -> int:
-        """It depends on the batching and the optimizer alone."""
+        """It does not depend on the rate or the steps."""
         request = replace(settings.request(), learning_rate=1, steps=1)
         return self.most_steps(make_plan(self.problem, request))
 
     def most_steps(self, plan: Plan) -> int:
-        return most_quick_steps(self.problem, plan.optimizer, plan.batching)
+        return most_quick_steps(self.problem, plan.optimizer, plan.batching, plan.tolerance)
 
     def run(self, settings: Settings) -> Run:
         plan = self.plan(settings)
@@ -77,22 +86,46 @@ def _run_size(run: Run) -> int:
 
 # What was last made of each source stays as long as the source does, however busy the caches are.
 _latest: WeakKeyDictionary[Source, _Columns] = WeakKeyDictionary()
+_selected: WeakKeyDictionary[Source, tuple[Selection, Dataset]] = WeakKeyDictionary()
 _recent: Cache[_Columns] = Cache(160, lambda made: 20_000 + 2 * made.problem.columns.nbytes)
 _plans: Cache[Plan] = Cache(4, lambda plan: 2000)
 _runs: Cache[Run] = Cache(64, _run_size)
 _preparing = Locks()
 
 
+def _selection(source: Source, settings: Settings) -> Selection:
+    return Selection(source.key, settings.x or source.x, settings.y or source.y, settings.keep)
+
+
+def select(source: Source, settings: Settings) -> Dataset:
+    selection, made = _selection(source, settings), _selected.get(source)
+    if made is None or made[0] != selection:
+        made = _selected[source] = selection, source.table.select(*selection[1:])
+    return made[1]
+
+
+def _check_work(dataset: Dataset, model: Model) -> None:
+    parameters = len(terms_up_to(model.degree, len(dataset.x_names), model.intercept))
+    if len(dataset.y) > (most := most_quick_rows(model, parameters)) and not (
+        model.has_squared_loss and model.degree == 1
+    ):
+        raise InputError(
+            f"With {parameters} coefficients, this model is too much work for more than {most:,} "
+            f"rows, and the data has {len(dataset.y):,}. Use a simpler model, or fewer rows."
+        )
+
+
 def prepare(source: Source, settings: Settings) -> PreparedData:
     """Raises a ValueError that names the cause if the columns cannot be fitted."""
-    x, y = settings.x or source.x, settings.y or source.y
-    key = PreparedKey(source.key, x, y, settings.keep, settings.scale, settings.cost)
+    key = PreparedKey(*_selection(source, settings), settings.model())
 
     def make() -> _Columns:
         _drop_runs_of_dropped_data()
-        dataset = source.table.select(x, y, settings.keep)
-        names = [f"“{name}”" for name in dataset.x_names]
-        problem = Problem(dataset.x, dataset.y, settings.scale, settings.cost, names)
+        dataset = select(source, settings)
+        _check_work(dataset, key.model)
+        names = [f"“{name}”" for name in (*dataset.x_names, dataset.y_name)]
+        problem = Problem(dataset.x, dataset.y, key.model, names)
+        _ = problem.bottom  # Found under this lock, so that a class finds it only once.
         return _Columns(key, dataset, problem)
 
     with _preparing[key]:
@@ -107,6 +140,7 @@ def prepare(source: Source, settings: Settings) -> PreparedData:
 def forget(source: Source) -> None:
     """Drop all that was made from this source."""
     _latest.pop(source, None)
+    _selected.pop(source, None)
     _recent.drop_if(lambda made: made.key.source == source.key)
     _drop_runs_of_dropped_data()
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdviz.core.distance import CLOSE_ENOUGH, settled_at
-from gdviz.core.problem import Problem
 from gdviz.core.run import Run
 from gdviz.figures.labels import number
 from gdviz.figures.timeline import CLOCKS, Entry, on_clock
@@ -16,9 +15,16 @@ NEAR = 0.01
 
 def race_table(entries: Sequence[Entry]) -> tuple[list[str], list[list[str]]]:
     """The header, and a row for each racer. The racers share their data."""
-    goal, excess = _finish_line(entries[0].run.problem)
-    work = np.array([_work_to_settle(entry.run, excess) for entry in entries])
-    header = [f"Work to get and stay {goal}", "Updates", "Epochs", "Examples seen", "At the end"]
+    goal, line = _finish_line([entry.run for entry in entries])
+    work = np.array([_work_to_settle(entry.run, line) for entry in entries])
+    is_thinned = any(len(entry.run.history.quick_steps()) <= entry.run.steps for entry in entries)
+    header = [
+        f"Work{', roughly,' if is_thinned else ''} to get and stay {goal}",
+        "Updates",
+        "Epochs",
+        "Examples seen",
+        "At the end",
+    ]
     rows = [
         [entry.label, *map(_cell, amounts, work.min(axis=0)), _ending(entry.run)]
         for entry, amounts in zip(entries, work, strict=True)
@@ -26,20 +32,30 @@ def race_table(entries: Sequence[Entry]) -> tuple[list[str], list[list[str]]]:
     return header, rows
 
 
-def _finish_line(problem: Problem) -> tuple[str, float]:
-    """The goal in words, and as a cost above the minimum. Any converged run has met it."""
+def _finish_line(runs: Sequence[Run]) -> tuple[str, float]:
+    """The goal in words, and as a cost. Any converged run has met it."""
+    problem = runs[0].problem
+    if problem.minimum is None:
+        line = 2 * min(run.final_cost for run in runs)
+        return f"below twice the best final cost, {number(line, 3)}", line
     converged = problem.cost_of_missing_by(CLOSE_ENOUGH)
-    if NEAR * problem.minimum < converged:  # With hardly any noise, 1% of the minimum is nothing.
-        return f"within {CLOSE_ENOUGH:.1%} of the best line", converged
-    return f"within {NEAR:.0%} of the minimum cost", NEAR * problem.minimum
+    if NEAR * problem.minimum >= converged:
+        return f"within {NEAR:.0%} of the minimum cost", (1 + NEAR) * problem.minimum
+    # With hardly any noise, 1% of the minimum is nothing.
+    goal = f"within {number(converged, 2)} of the minimum cost"
+    if problem.model.is_least_squares:
+        fit = "line" if problem.model.degree == 1 else "curve"
+        goal = f"within {CLOSE_ENOUGH:.1%} of the best {fit}"
+    return goal, problem.minimum + converged
 
 
-def _work_to_settle(run: Run, excess: float) -> list[float]:
+def _work_to_settle(run: Run, line: float) -> list[float]:
     """On each clock. A run that only dips past the line has not arrived."""
-    step = settled_at(run.plan, run.cost - run.problem.minimum, excess)
-    if step is None or run.verdict == "diverged":
+    steps = run.history.quick_steps()
+    place = settled_at(run.plan, run.history.costs(steps), line)
+    if place is None or run.verdict == "diverged":
         return [np.inf] * len(CLOCKS)
-    return [float(on_clock(run, np.array([step]), clock)[0]) for clock in CLOCKS]
+    return [float(on_clock(run, steps[[place]], clock)[0]) for clock in CLOCKS]
 
 
 def _ending(run: Run) -> str:

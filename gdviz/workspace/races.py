@@ -56,7 +56,7 @@ def sweep(prepared: PreparedData, run: Run) -> tuple[Floats, Floats, int]:
     rates = np.logspace(*rate_span(run), SWEEP_RATES)
     plans = (replace(run.plan, learning_rate=float(rate), steps=steps) for rate in rates)
     ends = (Run(prepared.problem, plan) for plan in plans)
-    return rates, np.array([end.cost[-1] for end in ends]), steps
+    return rates, np.array([end.final_cost for end in ends]), steps
 
 
 def reseeded(prepared: PreparedData, run: Run) -> Iterator[Run]:

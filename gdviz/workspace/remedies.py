@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from gdviz.core.checks import InputError
 from gdviz.core.distance import CLOSE_ENOUGH
 from gdviz.core.rounding import round_up
 from gdviz.core.run import Run
@@ -15,7 +16,7 @@ from gdviz.workspace.settings import Settings
 Changes = dict[str, Any]
 AUTOMATIC: Changes = {"lr": None, "steps": None}
 AFRESH = AUTOMATIC | {
-    "scale": "xy",
+    "scale": "auto",
     "start": (),
     "schedule": "auto",
     "half_life": None,
@@ -30,10 +31,19 @@ class Remedy:
     settings: Settings  # Exactly those that were tried.
 
 
+def needs_remedy(run: Run) -> bool:
+    return run.verdict not in ("converged", "stopped-early")
+
+
 def remedies(prepared: PreparedData, settings: Settings, run: Run) -> list[Remedy]:
-    if run.verdict == "converged":
+    kinds_of_idea = {
+        "noise-floor": [_decays, _larger_batches],
+        "overfitting": [_lower_degrees, _penalties, _early_stops],
+        "no-minimum": [_penalties],
+    }
+    if not needs_remedy(run):
         return []
-    groups = [_decays(run), _larger_batches(run)] if run.verdict == "noise-floor" else [_cures(run)]
+    groups = (ideas(run) for ideas in kinds_of_idea.get(run.verdict, [_cures]))
     found = (_first_that_works(prepared, settings, run, ideas) for ideas in groups)
     return [remedy for remedy in found if remedy]
 
@@ -45,25 +55,40 @@ def is_quick_to_try(prepared: PreparedData, run: Run) -> bool:
 
 def _has_worked(before: Run, after: Run) -> bool:
     """Converged, or for a noisy run, at a noise floor that is closer and low, or half as high."""
+    if before.verdict == "overfitting":
+        assert before.validation_cost is not None and after.validation_cost is not None
+        is_better = after.validation_cost[-1] < 0.8 * before.validation_cost[-1]
+        return bool(is_better) and after.verdict not in ("overfitting", "diverged")
+    if after.verdict in (
+        "no-minimum",
+        "overfitting",
+        "stopped-early",
+    ):  # The descent itself is sound.
+        return before.verdict == "diverged" or after.diagnosis.converged_at is not None
     if after.verdict != "noise-floor":
         return after.verdict == "converged"
     if before.verdict == "noise-floor":
         return after.diagnosis.gap < before.diagnosis.gap / 2
     closer = after.diagnosis.gap < before.diagnosis.gap
-    return closer and bool(after.cost[-1] < 1.1 * after.problem.minimum)
+    return closer and after.final_cost < 1.1 * after.problem.bottom_cost
 
 
 def _first_that_works(
     prepared: PreparedData, settings: Settings, run: Run, ideas: Iterator[Changes]
 ) -> Remedy | None:
-    work, tried = 0.0, [(settings.scale, run.plan)]
+    work, tried = 0.0, [(prepared.key.model, run.plan)]
     for changes in ideas:
         trial = settings.changed(**changes)
-        data = prepared if trial.scale == settings.scale else prepare(prepared.source, trial)
-        plan = data.plan(trial)
-        if (trial.scale, plan) in tried:
+        try:
+            data = (
+                prepared if trial.model() == prepared.key.model else prepare(prepared.source, trial)
+            )
+        except InputError:  # The data does not allow that scaling.
             continue
-        tried.append((trial.scale, plan))
+        plan = data.plan(trial)
+        if (data.key.model, plan) in tried:
+            continue
+        tried.append((data.key.model, plan))
         after = Run(data.problem, plan)
         if _has_worked(run, after):
             if trial.steps:  # They may have been cut to what is allowed.
@@ -117,6 +142,26 @@ def _larger_batches(run: Run) -> Iterator[Changes]:
             yield _same_pace(run) | {"variant": "mini-batch", "batch": larger}
 
 
+def _lower_degrees(run: Run) -> Iterator[Changes]:
+    degree = run.problem.model.degree
+    for lower in (degree // 4, degree // 2, 2, 1):
+        if 1 <= lower < degree:
+            yield AUTOMATIC | {"degree": lower}
+
+
+def _penalties(run: Run) -> Iterator[Changes]:
+    for l2 in (0.01, 0.1, 1.0):
+        if l2 > run.problem.model.l2:
+            yield AUTOMATIC | {"l2": l2}
+    yield AFRESH | {"l2": max(run.problem.model.l2, 0.1), "optimizer": "plain", "variant": "batch"}
+
+
+def _early_stops(run: Run) -> Iterator[Changes]:
+    epochs_to_best = (run.best_step or 0) / run.plan.batching.steps_per_epoch
+    for patience in (round_up(max(epochs_to_best / 2, 1)), 1):
+        yield _same_pace(run) | {"patience": int(patience)}
+
+
 def _slower_decays(run: Run) -> Iterator[Changes]:
     plan = run.plan
     if not plan.batching.noisy:  # With no noise to quieten, it needs no decay at all.
@@ -138,8 +183,10 @@ def _cures(run: Run) -> Iterator[Changes]:
     if cause == "decay":
         yield from _slower_decays(run)
     if cause == "scaling":
-        yield AUTOMATIC | {"scale": "xy"}
+        yield AUTOMATIC | {"scale": "auto"}
     if cause == "correlation":
+        if run.problem.model.degree > 1 and not run.problem.model.penalty:
+            yield AUTOMATIC | {"scale": "decorrelate"}
         yield AUTOMATIC | {"optimizer": "momentum"}
     if cause in ("steps", "correlation"):
         yield enough

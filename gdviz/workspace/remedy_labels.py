@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gdviz.core.model import Model
 from gdviz.core.optimizers import Optimizer
 from gdviz.core.plan import Plan
 from gdviz.core.run import Run
@@ -15,8 +16,9 @@ def describe_change(before: Run, after: Run) -> str:
 
 def _differences(before: Run, after: Run) -> Iterator[str]:
     old, new = before.plan, after.plan
-    if after.problem.scale != before.problem.scale:
-        yield "standardize"
+    yield from _model_differences(before.problem.model, after.problem.model)
+    if new.patience != old.patience:
+        yield f"stop early (patience {new.patience:,})"
     if new.variant == "batch":
         if old.variant != "batch":
             yield "switch to batch"
@@ -32,10 +34,19 @@ def _differences(before: Run, after: Run) -> Iterator[str]:
     if new.learning_rate != old.learning_rate:
         yield f"use rate {number(new.learning_rate)}"
     yield from _decay_differences(old, new)
-    if new.start != old.start:
+    if any(old.start) and not any(new.start):
         yield "start at zero"
     if new.steps != old.steps:
         yield f"run {new.steps:,} steps"
+
+
+def _model_differences(old: Model, new: Model) -> Iterator[str]:
+    if new.degree != old.degree:
+        yield f"use degree {new.degree}"
+    if new.l2 != old.l2:
+        yield f"use L2 {number(new.l2)}"
+    if new.scale != old.scale:
+        yield "decorrelate" if new.scale == "decorrelate" else "standardize"
 
 
 def _with_beta(optimizer: Optimizer) -> str:

@@ -40,7 +40,7 @@ class SavedWork:
 
     @property
     def nbytes(self) -> int:
-        kept = sum(run.theta.nbytes for runs in self.kept_runs.values() for run in runs)
+        kept = sum(run.nbytes for runs in self.kept_runs.values() for run in runs)
         return 5000 + kept + self.file_bytes
 
     def next_name(self, stem: str) -> str:

@@ -4,10 +4,14 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
 
 from gdviz.core.checks import LARGEST_VALUE, InputError
+from gdviz.core.features import MOST_DEGREE, MOST_TERMS
+from gdviz.core.losses import LOSSES
+from gdviz.core.model import Model, usual_scale
 from gdviz.core.optimizers import OPTIMIZERS
 from gdviz.core.plan import Request
 from gdviz.core.sampling import VARIANTS
 from gdviz.core.work_limits import MOST_QUICK_STEPS
+from gdviz.data.examples import EXAMPLES
 from gdviz.data.limits import MOST_FEATURES, MOST_ROWS
 from gdviz.workspace.value_types import Choice, Flag, Number, Several, Text, ValueType
 
@@ -17,8 +21,10 @@ T = TypeVar("T")
 
 RATE = Number(1e-120, 1e120, increment=0.01)
 HALF_LIFE = Number(1, 1e7, increment=50)
+PENALTY = Number(0, 1e6, increment=0.01)
 BATCH_SIZE = Number(1, MOST_ROWS, whole=True)
 OPTIMIZER = Choice({name: optimizer.title for name, optimizer in OPTIMIZERS.items()})
+KINDS = {"line": "Line", "curve": "Curve", "classifier": "Classifier"}
 VIEW = Choice({"race": "Race", "sweep": "Sweep the rate", "seeds": "Many seeds"})
 SCHEDULE = Choice(
     {
@@ -63,6 +69,47 @@ class Settings:
     intercept: float = setting(1.0, "Intercept", Number(-1e6, 1e6))
     noise: float = setting(1.0, "Noise", Number(0, 1e6, increment=0.5))
 
+    # The model.
+    loss: str = setting(
+        "squared",
+        "Loss",
+        Choice({name: loss.title for name, loss in LOSSES.items()}),
+        "What one row's error costs. Absolute and Huber let an outlier pull far less than squared.",
+    )
+    delta: float | None = setting(
+        None,
+        "Huber's δ",
+        Number(1e-50, 1e50, unset="auto", increment=0.1),
+        "In y's units. Errors up to this are squared, and larger ones pull no harder.",
+    )
+    degree: int = setting(
+        1,
+        "Degree",
+        Number(1, MOST_DEGREE, whole=True),
+        "Adds powers and products of the features: degree 3 uses x, x² and x³.",
+    )
+    l2: float = setting(
+        0.0, "L2 penalty", PENALTY, "Adds λ₂/2 · Σw² to the cost, which shrinks every slope w."
+    )
+    l1: float = setting(
+        0.0, "L1 penalty", PENALTY, "Adds λ₁ · Σ|w| to the cost, which sets weak slopes w to 0."
+    )
+    no_intercept: bool = setting(
+        False, "No intercept", Flag(), "With one feature, this leaves one parameter: the slope."
+    )
+    validation: float = setting(
+        0.0,
+        "Share held out",
+        Number(0, 0.9, increment=0.1),
+        "Rows that the descent never sees, to judge it by (validation). 0.3 is 30% of them.",
+    )
+    patience: int | None = setting(
+        None,
+        "Patience",
+        Number(1, MOST_QUICK_STEPS, whole=True, unset="none"),
+        "Stop early, after this many epochs with no better cost on the held-out rows.",
+    )
+
     # The descent.
     variant: str = setting("batch", "Variant", Choice({v: v.capitalize() for v in VARIANTS}))
     lr: float | None = setting(
@@ -92,10 +139,19 @@ class Settings:
         ),
     )
     scale: str = setting(
-        "xy",
+        "auto",
         "Standardize",
-        Choice({"xy": "x and y", "x": "x only", "none": "Nothing"}),
-        "Subtract the mean and divide by the standard deviation. Results are converted back.",
+        Choice(
+            {
+                "auto": "Automatic",
+                "xy": "x and y",
+                "x": "x only",
+                "none": "Nothing",
+                "decorrelate": "Decorrelate",
+            }
+        ),
+        "Subtract the mean and divide by the standard deviation. To decorrelate is also to take "
+        "from each term what the earlier ones explain. Results are converted back.",
     )
     cost: str = setting(
         "half-mse",
@@ -106,11 +162,14 @@ class Settings:
     start: tuple[float, ...] = setting(
         (),
         "Start",
-        Several(Number(-LARGEST_VALUE, LARGEST_VALUE), MOST_FEATURES + 1),
+        Several(Number(-LARGEST_VALUE, LARGEST_VALUE), MOST_TERMS + 1),
         "The intercept, then each slope, in the units of the landscape. You can also click on it.",
     )
     seed: int = setting(
-        0, "Seed", Number(0, 10**9, whole=True), "The same seed draws the same rows."
+        0,
+        "Seed",
+        Number(0, 10**9, whole=True),
+        "The same seed draws, and holds out, the same rows.",
     )
     optimizer: str = setting("plain", "Optimizer", OPTIMIZER)
     beta: float = setting(
@@ -164,7 +223,7 @@ class Settings:
         "Clock",
         Choice({"updates": "Updates", "epochs": "Epochs", "examples": "Examples seen"}),
     )
-    axes: tuple[int, ...] = setting((), "Axes", Several(Number(0, MOST_FEATURES, whole=True), 2))
+    axes: tuple[int, ...] = setting((), "Axes", Several(Number(0, MOST_TERMS, whole=True), 2))
     log: bool = setting(False, "Log scale", Flag())
     present: bool = setting(False, "Present", Flag())
 
@@ -183,6 +242,32 @@ class Settings:
         """The chosen optimizer's own name for β, if it has one."""
         return next((name for name in vars(OPTIMIZERS[self.optimizer]) if "beta" in name), None)
 
+    @property
+    def kind(self) -> str:
+        """One of `KINDS`."""
+        if LOSSES[self.loss].classifies:
+            return "classifier"
+        return "curve" if self.degree > 1 else "line"
+
+    @property
+    def usual_scale(self) -> str:
+        return usual_scale(self.degree, self.l2, self.l1)
+
+    def model(self) -> Model:
+        """What has no effect on it is left out, so that equal models share their work."""
+        loss = LOSSES[self.loss]
+        return Model(
+            loss=type(loss)(**self.values_of(*vars(loss))),
+            degree=self.degree,
+            l2=self.l2,
+            l1=self.l1,
+            intercept=not self.no_intercept,
+            scale=self.usual_scale if self.scale == "auto" else self.scale,
+            convention=self.cost,
+            validation=self.validation,
+            seed=self.seed if self.validation else 0,
+        )
+
     def request(self) -> Request:
         betas = {self.beta_name: self.beta} if self.beta_name else {}
         return Request(
@@ -197,6 +282,7 @@ class Settings:
             schedule=None if self.schedule == "auto" else self.schedule,
             half_life=self.half_life,
             tolerance=self.tolerance,
+            patience=self.patience if self.validation else None,
         )
 
     def values_of(self, *names: str) -> dict[str, Any]:
@@ -204,7 +290,10 @@ class Settings:
 
     def reset(self) -> "Settings":
         """The defaults, with this data and this screen."""
-        return Settings(**self.values_of(*DATA_SETTINGS, "variant", "view", "present", "lesson"))
+        kept = self.values_of(*DATA_SETTINGS, "variant", "view", "present", "lesson")
+        if self.kind == "classifier":
+            kept["loss"] = self.loss
+        return replace(defaults_for(self.data), **kept)
 
     def changed(self, **changes: Any) -> "Settings":
         """With these changes made, and the settings that they make meaningless reset."""
@@ -215,7 +304,19 @@ class Settings:
             stale += ["schedules", "half_lives"]
             if self.race != "rates":
                 stale.append("rates")
-        return replace(self, **DEFAULTS.values_of(*stale) | changes)
+        data = changes.get("data", self.data)
+        if data != self.data and (_opening(data) or _opening(self.data)):
+            stale += MODEL_SETTINGS
+        return replace(self, **defaults_for(data).values_of(*stale) | changes)
+
+
+def _opening(data: str) -> dict[str, Any]:
+    return EXAMPLES[data].opening if data in EXAMPLES else {}
+
+
+def defaults_for(data: str) -> Settings:
+    """Some examples open with a model of their own."""
+    return replace(DEFAULTS, **opening) if (opening := _opening(data)) else DEFAULTS
 
 
 DECLARATIONS: dict[str, Declaration] = {
@@ -223,14 +324,17 @@ DECLARATIONS: dict[str, Declaration] = {
 }
 DEFAULTS = Settings()
 DATA_SETTINGS = ("data", "x", "y", "sheet", "keep", "rows", "slope", "intercept", "noise")
+MODEL_SETTINGS = ("loss", "delta", "degree", "l2", "l1", "no_intercept", "validation", "patience")
 VIEW_SETTINGS = ("view", "racer", "clock", "axes", "log", "present")
 LESSON_SETTINGS = ("lesson", "challenge", "attempt")
-_SUITED_TO_A_TABLE = ("x", "y", "keep", "lr", "steps", "scale", "start", "axes", "rates")
+_SUITED_TO_A_TABLE = ("x", "y", "keep", "delta", "lr", "steps", "scale", "start", "axes", "rates")
 OUTDATES = {
     "data": ("sheet", *_SUITED_TO_A_TABLE),
     "sheet": _SUITED_TO_A_TABLE,
     "x": ("start", "axes"),
-    "y": ("start",),
+    "y": ("start", "delta"),
+    "degree": ("start", "axes"),
+    "no_intercept": ("start", "axes"),
     "scale": ("start",),
     "race": ("rates", "racer"),
     "lesson": ("challenge", "attempt"),

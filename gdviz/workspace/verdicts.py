@@ -2,7 +2,8 @@
 
 import math
 
-from gdviz.core.distance import CLOSE_ENOUGH, coefficient_gaps
+from gdviz.core.distance import CLOSE_ENOUGH, coefficient_gaps, gap
+from gdviz.core.optimizers import Plain
 from gdviz.core.run import Run
 from gdviz.figures.labels import Labels, number
 
@@ -12,32 +13,60 @@ HEADLINES = {
     "oscillating": "Oscillating",
     "noise-floor": "At the noise floor",
     "diverged": "Diverged",
+    "no-minimum": "No minimum",
+    "overfitting": "Overfitting",
+    "stopped-early": "Stopped early",
+    "levelled-off": "Levelled off",
 }
-FAR_OFF = 0.05  # A coefficient that ends this far from least squares is always named.
+FAR_OFF = 0.05  # A coefficient that ends this far from the best fit's is always named.
 
 
 def explain(run: Run, labels: Labels) -> str:
+    whole_stories = {
+        "diverged": _diverged,
+        "no-minimum": _no_minimum,
+        "overfitting": _overfitting,
+        "stopped-early": _stopped_early,
+    }
+    if run.verdict in whole_stories:
+        return f"{whole_stories[run.verdict](run)}."
+    if run.optimum is None:
+        return f"the cost ends at {number(run.final_cost)}, and its lowest point is not known."
     if run.verdict == "converged":
-        return f"{_converged(run)}."
-    if run.verdict == "diverged":
-        return f"{_diverged(run)}."
+        return f"{_converged(run, labels)}."
     ending, is_far_off = _ending(run, labels)
     if run.verdict == "unfinished":
-        return f"{_unfinished(run, ending)}."
+        return f"{_unfinished(run, labels, ending)}."
     motion = _oscillating(run) if run.verdict == "oscillating" else _noise_floor(run)
     return f"{motion}; {ending}." if is_far_off else f"{motion}."
 
 
+def _best(run: Run, labels: Labels) -> str:
+    is_another = gap(run.problem, run.diagnosis.goal - run.problem.bottom.theta) > CLOSE_ENOUGH
+    return "one of several equally good best fits" if is_another else labels.best
+
+
 def _ending(run: Run, labels: Labels) -> tuple[str, bool]:
-    """Where the worst coefficient ends, and whether that is far off."""
-    gaps = coefficient_gaps(run.problem, run.scaled_theta[-1] - run.scaled_optimum)
+    """Where the worst coefficient ends, or a curve's cost, and whether that is far off."""
+    problem, goal = run.problem, run.diagnosis.goal
+    if labels.is_curve:
+        here, best = _told_apart(run.final_cost, problem.bottom_cost)
+        is_far_off = run.diagnosis.last_gap > FAR_OFF
+        return f"it ends with a cost of {here} where {labels.best} has {best}", is_far_off
+    gaps, first = (
+        coefficient_gaps(problem, run.scaled_theta[-1] - goal),
+        int(problem.model.intercept),
+    )
     # A wrong slope drags the intercept with it, and matters more.
-    j = 1 + int(gaps[1:].argmax()) if gaps[1:].max() > FAR_OFF else int(gaps.argmax())
+    j = first + int(gaps[first:].argmax()) if gaps[first:].max() > FAR_OFF else int(gaps.argmax())
+    factor = labels.factors[j]
     here, best = _told_apart(
-        run.theta[-1, j] * labels.factors[j], run.optimum[j] * labels.factors[j]
+        run.theta[-1, j] * factor, problem.scaling.to_data_units(goal)[j] * factor
     )
     name = labels.parameter(j, stated=True)
-    return f"it ends with {name} {here} where least squares has {best}", bool(gaps[j] > FAR_OFF)
+    return f"it ends with {name} {here} where {_best(run, labels)} has {best}", bool(
+        gaps[j] > FAR_OFF
+    )
 
 
 def _told_apart(first: float, second: float) -> tuple[str, str]:
@@ -46,18 +75,51 @@ def _told_apart(first: float, second: float) -> tuple[str, str]:
     return number(first, digits), number(second, digits)
 
 
-def _converged(run: Run) -> str:
-    step, limit = run.diagnosis.converged_at, run.stability_limit
-    text = f"from step {step:,} to the end, the fit is within {CLOSE_ENOUGH:.1%} of least squares"
+def _exact_limit(run: Run) -> float | None:
+    """A safe bound says nothing of what happens above it."""
+    limit = run.limit
+    return limit.rate if limit and limit.kind != "safe" else None
+
+
+def _converged(run: Run, labels: Labels) -> str:
+    step, limit = run.diagnosis.converged_at, _exact_limit(run)
+    best = _best(run, labels)
+    text = f"from step {step:,} to the end, the fit is within {CLOSE_ENOUGH:.1%} of {best}"
     if step and limit and run.diagnosis.last_rate > limit:
         return f"{text}, although the rate is above the limit"
     return text
 
 
-def _unfinished(run: Run, ending: str) -> str:
+def _no_minimum(run: Run) -> str:
+    rows = "training row" if run.problem.model.validation else "row"
+    side = "on its own side"
+    if run.problem.bottom.kind == "touching":
+        side += " or exactly on the boundary"
+    return (
+        f"the classes are separable. A boundary can have every {rows} {side}, so larger "
+        "coefficients can always lower the cost, and descent never arrives"
+    )
+
+
+def _overfitting(run: Run) -> str:
+    overfit = run.diagnosis.overfit
+    assert overfit is not None
+    training, held_out = number(overfit.training, 3), number(overfit.held_out, 3)
+    loss = "cost, less the penalty," if run.problem.model.penalty else "cost"
+    text = f"the {loss} is {training} on the training rows, but {held_out} on the held-out ones"
+    return f"{text}, which did best at step {run.best_step:,}" if overfit.has_climbed else text
+
+
+def _stopped_early(run: Run) -> str:
+    epochs = "epoch" if run.plan.patience == 1 else f"{run.plan.patience:,} epochs"
+    since = f"no lower in the {epochs} since"
+    return f"the held-out cost was lowest at step {run.best_step:,}, and {since}"
+
+
+def _unfinished(run: Run, labels: Labels, ending: str) -> str:
     if run.diagnosis.last_gap <= CLOSE_ENOUGH:
         return (
-            f"it has only just come within {CLOSE_ENOUGH:.1%} of least squares, "
+            f"it has only just come within {CLOSE_ENOUGH:.1%} of {_best(run, labels)}, "
             "too late to tell whether it stays"
         )
     text = f"{ending}, because {_cause(run)}" if run.diagnosis.cause else ending
@@ -67,11 +129,12 @@ def _unfinished(run: Run, ending: str) -> str:
 
 def _cause(run: Run) -> str:
     valley = f"a valley {number(run.problem.condition_number, 2)} times steeper across than along"
+    terms = "features" if run.problem.model.degree == 1 else "terms"
     return {
         "tolerance": "the tolerance stopped it early",
         "order": "in the file's order it has not yet seen every row",
         "scaling": f"the unscaled data makes {valley}",
-        "correlation": f"the features move together, which makes {valley}",
+        "correlation": f"the {terms} move together, which makes {valley}",
         "decay": f"the rate decayed too soon, to {number(run.diagnosis.last_rate, 2)}",
         "rate": "the rate is low",
         "steps": "the run is short",
@@ -88,9 +151,14 @@ def _wait(run: Run, more: float) -> str:
 
 
 def _oscillating(run: Run) -> str:
-    rate, limit = run.diagnosis.last_rate, run.stability_limit
+    rate, limit = run.diagnosis.last_rate, _exact_limit(run)
     if limit is None:
-        return f"{run.plan.optimizer.title} is still swinging past the bottom at {_rate_now(run)}"
+        is_plain = isinstance(run.plan.optimizer, Plain)
+        subject = "it" if is_plain else run.plan.optimizer.title
+        text = f"{subject} is still swinging past the bottom at {_rate_now(run)}"
+        if is_plain and run.problem.model.loss.most_curvature is None:
+            return f"{text}, because this loss is as steep near the bottom as far from it"
+        return text
     rate_text, limit_text = _told_apart(rate, limit)
     if rate > limit * (1 + 1e-9):
         why = (
@@ -113,7 +181,11 @@ def _rate_now(run: Run) -> str:
 
 
 def _noise_floor(run: Run) -> str:
-    batching, minimum, excess = run.plan.batching, run.problem.minimum, run.diagnosis.excess_cost
+    batching, minimum, excess = (
+        run.plan.batching,
+        run.problem.bottom_cost,
+        run.diagnosis.excess_cost,
+    )
     above = f"{number(100 * excess / minimum, 2)}%" if excess < 100 * minimum else number(excess, 2)
     cost = f"with its cost of late about {above} above the minimum"
     if run.problem.fits_exactly:  # The rows agree, so the jitter is the optimizer's own.
@@ -126,11 +198,11 @@ def _noise_floor(run: Run) -> str:
 
 def _diverged(run: Run) -> str:
     why = _too_large(run)
-    if run.steps < run.plan.steps:
+    if run.history.stopped_by == "overflow":
         return f"{why}, so it overshot until the numbers overflowed at step {run.steps + 1:,}"
-    if run.cost[-1] > run.cost[0]:
+    if run.final_cost > run.problem.cost(run.scaled_theta[0]):
         return f"{why}, so the steps overshoot and the cost has climbed instead of falling"
-    if run.plan.batching.noisy or run.stability_limit is None:
+    if run.plan.batching.noisy or _exact_limit(run) is None:
         return f"{why}, so the steps overshoot and the cost has swung above where it began"
     if run.plan.schedule == "constant":
         return f"{why}, so the cost will climb without end"
@@ -138,7 +210,7 @@ def _diverged(run: Run) -> str:
 
 
 def _too_large(run: Run) -> str:
-    rate, limit = run.learning_rate, run.stability_limit
+    rate, limit = run.learning_rate, _exact_limit(run)
     if limit is None:
         return f"the rate {number(rate)} is far too large for this data"
     rate_text, limit_text = _told_apart(rate, limit)

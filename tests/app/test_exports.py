@@ -51,7 +51,7 @@ def test_the_script_reads_large_data_from_its_file(tmp_path, monkeypatch):
 @pytest.mark.parametrize("separator", ",;\t")
 def test_the_step_table_is_exact_and_holds_no_formula(basic, separator):
     run = gdviz.descend(*basic, steps=3000)
-    text = steps_csv(run, ('=1+1";@SUM(A1)\t-2,+3\n=4',), [None]).decode("utf-8-sig")
+    text = steps_csv(run, ("", '=1+1";@SUM(A1)\t-2,+3\n=4'), [None] * 2).decode("utf-8-sig")
     header, *_ = csv.reader(io.StringIO(text), delimiter=separator)
     assert not any(cell.lstrip('"').startswith(tuple("=+-@")) for cell in header)
     table = np.loadtxt(io.StringIO(text), delimiter=",", skiprows=1)
@@ -91,8 +91,8 @@ def test_a_dates_slope_has_the_pages_unit_in_every_download(capsys):
     run = gdviz.descend(data.x, data.y, steps=400)
     labels = Labels.of(run.problem, data)
     assert labels.parameter(1, stated=True) == "slope per year"
-    table = pd.read_csv(io.BytesIO(steps_csv(run, labels.x_names, labels.periods)))
+    table = pd.read_csv(io.BytesIO(steps_csv(run, labels.bare_terms, labels.stated_periods)))
     assert table["slope of Date per year"].iloc[-1] == pytest.approx(2)
-    exec(numpy_script(run, data.x, data.y, labels.periods), {})
+    exec(numpy_script(run, data.x, data.y, labels.stated_periods), {})
     assert float(capsys.readouterr().out.split("per year")[1]) == pytest.approx(2)
     assert b"days since 1970" in data_csv(data.x, data.y, data.x_is_date)

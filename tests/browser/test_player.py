@@ -40,7 +40,7 @@ def test_stepping_draws_the_runs_own_numbers(visit, basic):
     readout(page).to_contain_text("Step 4 of 50 · epoch 1.00 · 10 rows")
     readout(page).to_contain_text(f"y = {run.theta[4, 0]:.4f} + {run.theta[4, 1]:.4f} · x")
     page.wait_for_timeout(200)
-    ends, heights = drawn(page, "line")
+    ends, heights = drawn(page, "curve")
     assert heights == pytest.approx(run.theta[4, 0] + run.theta[4, 1] * np.array(ends), rel=1e-5)
     assert drawn(page, "batch")[0] == pytest.approx(basic[0][run.rows(4)], rel=1e-5)
     assert drawn(page, "costs")[1][:5] == pytest.approx(run.cost[:5], rel=1e-5)

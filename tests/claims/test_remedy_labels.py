@@ -16,7 +16,7 @@ def differences(old, new):
         b.schedule == "constant" or a.half_life == b.half_life
     )
     return [
-        (old.settings.scale != new.settings.scale, "standardize"),
+        (old.settings.model().scale != new.settings.model().scale, "standardize"),
         (a.variant != "batch" and not sampled, "switch to batch"),
         (sampled and a.batching.size != b.batching.size, f"batches of {b.batching.size:,}"),
         (sampled and a.batching.sampling != b.batching.sampling, "shuffle"),

@@ -152,7 +152,7 @@ def test_divergence_ends_at_the_last_finite_step(basic, variant, rate, optimizer
         *basic, variant=variant, learning_rate=rate, steps=9000, optimizer=optimizer
     )
     assert np.isfinite(run.theta).all() and np.isfinite(run.cost).all()
-    assert run.steps + 1 == len(run.runner.take_steps(composed=False)[1]) < 9001
+    assert run.steps + 1 == run.runner.take_steps(composed=False)[0].shape[-1] < 9001
     assert run.verdict == "diverged"
 
 
@@ -200,7 +200,9 @@ def test_bad_input_names_its_cause(x, y, options, cause):
         gdviz.descend(x, y, **options)
 
 
-@pytest.mark.parametrize("module", ["cost", "descent", "optimizers", "sampling"])
+@pytest.mark.parametrize(
+    "module", ["descent", "features", "losses", "objective", "optimizers", "penalties", "sampling"]
+)
 def test_docstring_examples(module):
     failed, attempted = doctest.testmod(importlib.import_module(f"gdviz.core.{module}"))
     assert attempted and not failed

@@ -9,13 +9,14 @@ import pytest
 import gdviz
 from gdviz.core.step import WorkedStep
 from gdviz.figures.arrows import arrows_panel
+from gdviz.figures.contours import contours
 from gdviz.figures.kept_runs import KeptRun
 from gdviz.figures.labels import Labels
-from gdviz.figures.landscape import View
 from gdviz.figures.scene import build_scene
 from gdviz.figures.surface import surface_panel
 from gdviz.figures.sweep import sweep_panel
 from gdviz.figures.timeline import entries_for
+from gdviz.figures.view import View
 
 
 def unpack(packed):
@@ -51,7 +52,7 @@ def test_plotly_accepts_every_figure(features, rate, variant):
 def test_each_contour_has_one_cost(basic, scale):
     x, y = basic[0] + 30, basic[1]
     run = gdviz.descend(x, y, scale=scale)
-    for ring in View.around(run.problem, (), run.scaled_theta[0]).contours():
+    for ring in contours(View.around(run.problem, (), run.scaled_theta[0])):
         knots = np.array(re.split("[MC, Z]+", ring["path"])[1:-1], dtype=float).reshape(-1, 2)
         middles = (knots[:-1:3] + 3 * knots[1::3] + 3 * knots[2::3] + knots[3::3]) / 8
         theta = run.problem.scaling.to_data_units(np.vstack([knots[::3], middles]).T)
@@ -86,12 +87,13 @@ def test_large_data_is_sampled_but_the_marked_rows_are_the_steps_own():
     run = gdviz.descend(x, y, variant="mini-batch", batch_size=10, steps=600)
     scene = gdviz.animate(run).scene
     points = scene["points"]
-    assert f"{points['drawn']} of 5,003 rows drawn" in scene["panels"][0]["note"]
-    assert unpack(points["y"])[: points["drawn"]].max() == pytest.approx(500)
+    drawn = len(unpack(points["terms"][0]))
+    assert f"{drawn} of 5,003 rows drawn" in scene["panels"][0]["note"]
+    assert unpack(points["up"])[:drawn].max() == pytest.approx(500)
     for step in (1, 501):  # Step 501 has the short batch.
         used = unpack(points["used"]).reshape(600, -1)[step - 1]
-        used = used[used < len(unpack(points["y"]))]
-        assert unpack(points["y"])[used] == pytest.approx(y[run.rows(step)], rel=1e-6)
+        used = used[used < len(unpack(points["up"]))]
+        assert unpack(points["up"])[used] == pytest.approx(y[run.rows(step)], rel=1e-6)
 
 
 def test_a_name_cannot_break_out_of_the_html_file(basic):

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from gdviz.core.optimizers import Adaptive
+from gdviz.core.pace.corner import half_lives_to_settle, has_corner
 from gdviz.core.pace.steady import HALF_LIVES, SteadyPace
 from gdviz.core.plan import Batching, Request
 from gdviz.core.problem import Problem
@@ -19,7 +20,10 @@ class AdaptivePace(SteadyPace):
     ) -> None:
         super().__init__(problem, request, batching)
         self.optimizer, self.half_lives = optimizer, HALF_LIVES
-        if request.may_choose_decay and batching.noisy:
+        if request.may_choose_decay and has_corner(problem):
+            self.schedule = "exponential"
+            self.half_lives = half_lives_to_settle(problem, request.start, batching.noisy)
+        elif request.may_choose_decay and batching.noisy:
             self.schedule = "exponential"
         elif request.may_choose_decay and optimizer.steps_to_settle == math.inf:
             self.schedule, self.half_lives = "exponential", HALF_LIVES_TO_SETTLE
@@ -30,8 +34,8 @@ class AdaptivePace(SteadyPace):
     def rate(self, steps: int) -> float:
         """A share of the distance to go, and less with noise."""
         problem, stride = self.problem, self.optimizer.stride
-        distance = np.abs([problem.scaled_optimum, problem.scaled_optimum - self.start]).max()
-        distance = max(distance, 0.5 * problem.spreads[-1] / problem.scaling.y_unit)
+        distance = np.abs([problem.bottom.theta, problem.bottom.theta - self.start]).max()
+        distance = max(distance, 0.5 * problem.unit / problem.scaling.y_unit)
         if self.noise:
             stride = max(stride * min(1.0, 0.3 / math.sqrt(self.noise)), 0.004)
         rate = stride * distance / self.mean_share(self.half_lives)
@@ -51,7 +55,7 @@ class AdaptivePace(SteadyPace):
         takes steps of the same length.
         """
         problem = self.problem
-        start = self.start + np.zeros(problem.features + 1)
+        start = self.start + np.zeros(problem.parameters)
         height = max(float(problem.cost(start)), problem.cost_of_missing_by(1))
-        steepness = np.abs(problem.landscape.hessian()).sum() * problem.scaling.y_unit**2
+        steepness = np.abs(problem.bottom.bowl.hessian()).sum() * problem.scaling.cost_unit
         return math.sqrt(2 * height / steepness)

@@ -1,4 +1,4 @@
-"""The rate, steps and decay that bring a noisy run to least squares.
+"""The rate, steps and decay that bring a noisy run to the bottom.
 
 At a constant rate θ remembers only its latest rows, which can hide a weak trend. A rate that
 falls as 1/t makes θ a running average of all the rows so far. With inverse-time decay, and
@@ -18,14 +18,13 @@ from gdviz.core.pace.row_noise import rows_to_find_slopes
 from gdviz.core.pace.steady import SteadyPace
 from gdviz.core.plan import Batching, Request
 from gdviz.core.problem import Problem
-from gdviz.core.rounding import round_down, round_up
-from gdviz.core.work_limits import most_quick_steps
+from gdviz.core.rounding import round_down
 
 
 class DecayingPace(SteadyPace):
     def __init__(self, problem: Problem, request: Request, batching: Batching) -> None:
         super().__init__(problem, request, batching)
-        distance = max(1.0, float(gap(problem, problem.scaled_optimum - self.start)))
+        distance = max(1.0, float(gap(problem, problem.bottom.theta - self.start)))
         self.shrinkings = math.log(distance / CLOSE_ENOUGH)
         self.power = max(2.0, self.shrinkings / 3)  # The p above. A far start needs more.
 
@@ -38,7 +37,7 @@ class DecayingPace(SteadyPace):
         steepest = flattest / self.problem.condition_number
         # A narrow valley could use any number of steps, so it gets only what can be watched.
         steps = max(min(max(flattest, fewest), most), steepest, self._steps_to_average())
-        return self._in_whole_epochs(steps)
+        return self.in_whole_epochs(steps)
 
     def rate(self, steps: int) -> float:
         """The brisk rate, or a faster one that is still safe if the steps are too few for it."""
@@ -73,11 +72,3 @@ class DecayingPace(SteadyPace):
         if batching.sampling == "shuffle":  # Past one epoch, the rows' pulls largely cancel.
             return min(steps, math.sqrt(steps * batching.steps_per_epoch))
         return steps
-
-    def _in_whole_epochs(self, steps: float) -> int:
-        batching = self.batching
-        most = most_quick_steps(self.problem, self.rule, batching)
-        epoch = int(batching.steps_per_epoch)
-        if batching.sampling == "replace" or steps < epoch / 2 or epoch > most:
-            return min(round_up(steps), most)
-        return epoch * min(round_up(math.ceil(steps / epoch)), most // epoch)

@@ -9,9 +9,10 @@ from gdviz.core.optimizers import Linear, Plain
 from gdviz.core.pace.row_noise import quiet_rate
 from gdviz.core.plan import Batching, Request
 from gdviz.core.problem import Problem
-from gdviz.core.quadratic.stability import limit_for
 from gdviz.core.rounding import round_down, round_up
 from gdviz.core.schedules import SCHEDULES
+from gdviz.core.stability import limit_for
+from gdviz.core.work_limits import MOST_LOOPED_STEPS, most_quick_steps
 
 HALF_LIVES = 5  # In a run whose half-life is not given.
 WATCHABLE = 0.1  # The share of the remaining way that a step covers at most.
@@ -30,17 +31,23 @@ class SteadyPace:
         self.start = np.array(request.start or 0.0)
         self.rule = rule = request.optimizer if isinstance(request.optimizer, Linear) else Plain()
         self.noise = noise = float(np.mean(1 / batching.sizes)) if batching.noisy else 0.0
+        self.most_steps = most_quick_steps(problem, request.optimizer, batching, request.tolerance)
         self.limit = limit_for(problem, rule, noise)
         self.quiet = quiet_rate(problem) / (noise * rule.speed_gain) if noise else math.inf
         # The flattest direction is the last to arrive: its error shrinks by rate × pull a step.
-        self.pull = problem.curvatures[-1] * rule.speed_gain
+        self.pull = problem.bottom.curvatures[-1] * rule.speed_gain
         self.brisk = min(self.limit / 4, WATCHABLE / self.pull)
         self.calm = min(self.brisk, self.quiet)
 
         # How many times the error must shrink by a factor of e. Without noise, go a little further.
-        distance = max(1.0, float(gap(problem, problem.scaled_optimum)))
+        distance = max(1.0, float(gap(problem, problem.bottom.theta)))
         self.shrinkings = math.log(distance / CLOSE_ENOUGH) + (0 if noise else 1.5)
+        self.shrinkings += self._straight_stretch()
         self.shrinkings /= self.mean_share(HALF_LIVES)
+
+    def automatic_steps(self) -> int:
+        steps = self.steps()
+        return steps if self.problem.model.has_squared_loss else min(steps, self.most_steps)
 
     def steps(self) -> int:
         """What the calm rate needs, within what can be watched."""
@@ -63,7 +70,33 @@ class SteadyPace:
         """The fewest and the most."""
         fewest = max(100, 2.5 * self.shrinkings * self.rule.speed_gain)  # Momentum must ring down.
         most = min(max(200_000 // self.batching.size, 200), 20_000) if self.noise else 2000
+        model = self.problem.model
+        if model.scale != "none" and (model.penalty or model.loss.classifies):
+            # Scaling cannot widen these valleys, so they get the steps that they need.
+            most = max(most, 20_000) if self.most_steps > MOST_LOOPED_STEPS else 4000
         return fewest, most
+
+    def in_whole_epochs(self, steps: float) -> int:
+        most, epoch = self.most_steps, int(self.batching.steps_per_epoch)
+        if self.batching.sampling == "replace" or steps < epoch / 2 or epoch > most:
+            return min(round_up(steps), most)
+        return epoch * min(round_up(math.ceil(steps / epoch)), most // epoch)
+
+    def _straight_stretch(self) -> float:
+        """Far out a loss may be straight, so that steps do not grow. This is the time lost."""
+        problem = self.problem
+        if problem.model.has_squared_loss:
+            return 0.0
+        start = self.start + np.zeros(problem.parameters)
+        away, height = (
+            start - problem.bottom.theta,
+            float(problem.cost(start)) - problem.bottom_cost,
+        )
+        if not height > 0:
+            return 0.0
+        return float(
+            problem.bottom.curvatures[-1] * (away @ away) * problem.scaling.cost_unit / height
+        )
 
     def mean_share(self, half_lives: float) -> float:
         """The average share of the starting rate, over a run of this many half-lives."""

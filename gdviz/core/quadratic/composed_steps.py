@@ -1,6 +1,6 @@
 """The same walk, many times sooner, for optimizers whose steps compose.
 
-The gradient is linear in θ and y. With a linear optimizer, any run of steps is
+On a bowl the gradient is linear in θ and y. With a linear optimizer, any run of steps is
 therefore one affine map, state → A·state + b. So we cut the run into short segments and
 
 1. walk all segments at once from a basis of states, which reveals each segment's map;
@@ -16,26 +16,29 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdviz.core.arrays import Floats
+from gdviz.core.objective import Objective
 from gdviz.core.optimizers import Optimizer
 from gdviz.core.walk import Step, walk
 
 
 def walk_composed(
-    optimizer: Optimizer, start: Floats, steps: Sequence[Step], segments: int
+    bowl: Objective, optimizer: Optimizer, start: Floats, steps: Sequence[Step], segments: int
 ) -> Floats:
     """Every state, indexed [part, parameter, step].
 
     `steps[i]` holds the i-th step of every segment, with the segments along the last axis.
     """
-    maps = segment_maps(optimizer, start.shape, steps)
+    maps = segment_maps(bowl, optimizer, start.shape, steps)
     maps = np.broadcast_to(maps, (segments, *maps.shape[1:]))
     starts = chain(maps[:-1], np.append(start, 1.0)[:, None])
     state = np.ascontiguousarray(starts[:, :-1, 0].T).reshape(*start.shape, segments)
-    states = np.array(list(walk(optimizer, list(state), steps)))
+    states = np.array(list(walk(bowl, optimizer, list(state), steps)))
     return states.transpose(1, 2, 3, 0).reshape(*start.shape, -1)
 
 
-def segment_maps(optimizer: Optimizer, shape: tuple[int, ...], steps: Sequence[Step]) -> Floats:
+def segment_maps(
+    bowl: Objective, optimizer: Optimizer, shape: tuple[int, ...], steps: Sequence[Step]
+) -> Floats:
     """Each segment as a matrix [[A, b], [0, 1]] that acts on [state, 1].
 
     A column of A is where a unit state ends when y is 0. b is where the zero state ends.
@@ -43,8 +46,10 @@ def segment_maps(optimizer: Optimizer, shape: tuple[int, ...], steps: Sequence[S
     size = shape[0] * shape[1]
     identity = np.eye(size + 1)[..., None]
     basis, sees_y = identity[:-1].reshape(*shape, size + 1, 1), identity[-1]
-    widened = ((x[:, :, None], y[:, None] * sees_y, *rest) for x, y, *rest in steps)
-    (end,) = deque(walk(optimizer, list(basis), widened), maxlen=1)  # type: ignore[arg-type]
+    widened = (
+        ((x[:, :, None], y[:, None] * sees_y, weight), rate, t) for (x, y, weight), rate, t in steps
+    )
+    (end,) = deque(walk(bowl, optimizer, list(basis), widened), maxlen=1)
     end = np.broadcast_arrays(*end)
     maps = np.empty((end[0].shape[-1], size + 1, size + 1))
     maps[:, :-1], maps[:, -1] = np.concatenate(end).transpose(2, 0, 1), sees_y.T

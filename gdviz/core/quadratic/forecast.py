@@ -11,6 +11,7 @@ import numpy as np
 
 from gdviz.core.arrays import Floats, Ints
 from gdviz.core.distance import CLOSE_ENOUGH, gap
+from gdviz.core.optimizers import is_linear
 from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem
 from gdviz.core.quadratic.composed_steps import chain
@@ -19,17 +20,21 @@ HORIZON = 10**9  # Steps. Any more is as good as never.
 LEAPS = np.unique(np.append(0, np.geomspace(1, HORIZON, 200).round())).astype(np.int64)
 
 
+def can_forecast(problem: Problem, plan: Plan) -> bool:
+    return problem.model.is_quadratic and is_linear(plan.optimizer)
+
+
 def noise_free_gaps(problem: Problem, plan: Plan, state: Floats, steps: Ints) -> Floats:
-    """The distance from least squares at each of these steps, given the state at the first.
+    """The distance from the bottom at each of these steps, given the state at the first.
 
     Each leap uses the rate at its middle, so with a schedule the leaps must be short.
     """
     errors = state.copy()
-    errors[0] -= problem.scaled_optimum
-    along_axes = (errors @ problem.directions).T[..., None]
+    errors[0] -= problem.bottom.theta
+    along_axes = (errors @ problem.bottom.directions).T[..., None]
     rates = plan.rates((steps[:-1] + steps[1:] - 1) // 2)
     leaps = _powers(_step_matrices(problem, plan, rates), np.diff(steps))
-    gaps = gap(problem, problem.directions @ chain(leaps, along_axes)[:, :, 0, 0].T)
+    gaps = gap(problem, problem.bottom.directions @ chain(leaps, along_axes)[:, :, 0, 0].T)
     return np.where(np.isnan(gaps), math.inf, gaps)
 
 
@@ -58,8 +63,8 @@ def steps_to_go(problem: Problem, plan: Plan, state: Floats, done: int) -> float
 def _step_matrices(problem: Problem, plan: Plan, rates: Floats) -> Floats:
     """Indexed [rate, axis, part after, part before]: one step from each unit state."""
     parts = 1 + len(plan.optimizer.memory)
-    units = np.eye(parts)[..., None, None] * np.ones((len(rates), len(problem.curvatures)))
-    gradients = problem.curvatures * units[0]
+    units = np.eye(parts)[..., None, None] * np.ones((len(rates), len(problem.bottom.curvatures)))
+    gradients = problem.bottom.curvatures * units[0]
     stepped = plan.optimizer.update(list(units), gradients, rates[:, None], np.ones(1))
     return np.transpose(stepped, (2, 3, 0, 1))
 

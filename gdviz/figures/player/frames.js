@@ -10,17 +10,23 @@ function unpack({ dtype, bdata }) {
   return new ARRAYS[dtype](bytes.buffer);
 }
 
-function unpackRun(run) {
-  const theta = run.theta.map(unpack);
-  const cost = unpack(run.cost);
-  const steps = run.steps ? unpack(run.steps) : Float64Array.from(cost, (_, i) => i);
-  const clock = run.clock ? unpack(run.clock) : steps;
-  return { ...run, theta, cost, steps, clock, path: run.path?.map(unpack) ?? theta };
+// The same, with every array in it unpacked.
+function unpacked(value) {
+  if (value?.bdata !== undefined) return unpack(value);
+  if (Array.isArray(value)) return value.map(unpacked);
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, unpacked(part)]));
 }
 
-function unpackPoints(points) {
-  const used = points.used && unpack(points.used);
-  return { ...points, x: points.x.map(unpack), y: unpack(points.y), used };
+function unpackScene({ panels, ...packed }) {
+  const scene = { panels, ...unpacked(packed) };
+  for (const run of scene.runs) {
+    run.steps ??= Float64Array.from(run.cost, (_, i) => i);
+    run.clock ??= run.steps;
+    run.coefficients ??= run.theta;
+    run.path = [...scene.pair.map((j) => run.theta[j]), run.cost].slice(0, 2);
+  }
+  return scene;
 }
 
 // The index of the last value that is not past `time`.
@@ -47,22 +53,32 @@ function momentOf(run, time) {
 
 const upTo = (count) => Array.from({ length: count }, (_, i) => i);
 
-function predict(theta, points, row) {
-  return points.x.reduce((sum, column, j) => sum + theta[j + 1] * column[row], theta[0]);
+function predict(theta, { terms }, row) {
+  let sum = 0;
+  for (let j = 0; j < theta.length; j++) sum += theta[j] * terms[j][row];
+  return sum;
+}
+
+// What a prediction says of y: itself, or what Python's table gives for it.
+function outputOf(prediction, { offset, output }) {
+  if (!output) return prediction + offset;
+  const last = output.values.length - 1;
+  const place = Math.min(Math.max(((prediction / output.reach + 1) * last) / 2, 0), last - 1e-9);
+  const below = Math.floor(place);
+  return output.values[below] + (place - below) * (output.values[below + 1] - output.values[below]);
 }
 
 function rowsMarked(points, frame) {
   if (!points.used || frame === 0) return [];
   const width = points.marked;
   const rows = points.used.subarray((frame - 1) * width, frame * width);
-  return Array.from(rows).filter((row) => row < points.y.length);
+  return Array.from(rows).filter((row) => row < points.across.length);
 }
 
-function placed(rows, { theta }, { points, stretch }) {
-  if (points.x.length === 1) {
-    return { x: rows.map((row) => points.x[0][row] * stretch), y: rows.map((row) => points.y[row]) };
-  }
-  return { x: rows.map((row) => points.y[row]), y: rows.map((row) => predict(theta, points, row)) };
+function placed(rows, { theta }, scene) {
+  const { across, up } = scene.points;
+  const height = (row) => up?.[row] ?? outputOf(predict(theta, scene.points, row), scene);
+  return { x: rows.map((row) => across[row]), y: rows.map(height) };
 }
 
 // A logarithmic clock has no zero, so the start is drawn at its left edge.
@@ -73,24 +89,28 @@ function onAxis({ panels }) {
 }
 
 const SHOWS = {
-  line({ theta }, { stretch, panels }) {
-    const x = panels[0].layout.xaxis.range;
-    return { x: [...x], y: x.map((end) => theta[0] + (theta[1] * end) / stretch) };
+  curve({ theta }, scene) {
+    const x = [...scene.grid.axes[0]];
+    return { x, y: x.map((_, i) => outputOf(predict(theta, scene.grid, i), scene)) };
   },
-  residuals({ theta }, { points, stretch }) {
-    const [x, y] = [[], []];
-    for (let row = 0; row < points.drawn; row++) {
-      x.push(points.x[0][row] * stretch, points.x[0][row] * stretch, null);
-      y.push(points.y[row], predict(theta, points, row), null);
-    }
-    return { x, y };
+  boundary: ({ theta }, { grid }) => zeroLine(grid.axes, predictGrid(theta, grid)),
+  residuals({ theta }, scene, { rows }) {
+    const { across, up } = scene.points;
+    return {
+      x: rows.flatMap((row) => [across[row], across[row], null]),
+      y: rows.flatMap((row) => [up[row], outputOf(predict(theta, scene.points, row), scene), null]),
+    };
   },
-  predictions: (moment, scene) => placed(upTo(scene.points.drawn), moment, scene),
+  predictions: (moment, scene, { rows }) => placed(rows, moment, scene),
   batch: (moment, scene) => placed(rowsMarked(scene.points, moment.frame), moment, scene),
-  costs: ({ run, soFar }, scene) => ({ x: soFar(run.clock).map(onAxis(scene)), y: soFar(run.cost) }),
+  costs: ({ run, soFar }, scene, { of }) => ({ x: soFar(run.clock).map(onAxis(scene)), y: soFar(run[of]) }),
   cost: ({ run, now }, scene) => ({ x: [now(run.clock)].map(onAxis(scene)), y: [now(run.cost)] }),
   path: ({ run, soFar }) => ({ x: soFar(run.path[0]), y: soFar(run.path[1]) }),
   position: ({ run, now }) => ({ x: [now(run.path[0])], y: [now(run.path[1])] }),
+  tangent({ run, now }) {
+    const [x, y] = run.path.map((values, i) => [-1, 1].map((side) => now(values) + side * now(run.tangent[i])));
+    return { x, y };
+  },
   footprints({ run, from }) {
     const [x, y] = run.path.map((values) => [...values.subarray(0, Math.min(from + 1, FOOTPRINTS))]);
     return { x, y };

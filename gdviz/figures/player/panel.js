@@ -18,6 +18,7 @@ class Panel {
     const heading = element("div", "gd-heading");
     heading.append(this.title, this.unzoom, this.logLabel);
     this.box.append(heading, this.plot, this.away, this.note);
+    this.shading = new Shading(this.plot);
 
     this.log.onchange = () => {
       redraw();
@@ -76,14 +77,19 @@ class Panel {
     this.shape = shape;
     Plotly[fresh ? "newPlot" : "react"](this.plot, data, layout, CONFIG);
     if (fresh && !layout.scene) this.plot.on("plotly_relayout", () => this.rememberZoom());
+    this.scene = frame?.scene;
+    this.shading.place(this.scene, figure.shading);
+    this.shading.paint(frame ?? {});
   }
 
   rememberZoom() {
     this.zoom = structuredClone([this.plot.layout.xaxis.range, this.plot.layout.yaxis.range]);
     this.unzoom.hidden = false;
+    this.shading.place(this.scene, this.figure.shading);
   }
 
   move(frame) {
+    this.shading.paint(frame);
     // A newer frame may interrupt this one, which Plotly reports as a rejection.
     Plotly.animate(this.plot, { data: this.shapesAt(frame), traces: this.moving }, AT_ONCE).catch(() => {});
   }
@@ -92,11 +98,11 @@ class Panel {
     let away = false;
     const shapes = this.moving.map((index) => {
       const { meta, mode } = this.figure.data[index];
-      const shape = SHOWS[meta.shows](frame.moments[meta.run], frame.scene);
+      const shape = SHOWS[meta.shows](frame.moments[meta.run], frame.scene, meta);
       const [across, up] = [this.home.xaxis, this.home.yaxis].map(outside);
       if (meta.shows === "position") away ||= across(shape.x[0]) > 0.5 || up(shape.y[0]) > 0.5;
       if (meta.shows === "cost") away ||= up(shape.y[0]) > 0;
-      if (meta.shows === "line") away ||= shape.y.every((y) => up(y) > 2);
+      if (meta.shows === "curve") away ||= shape.y.every((y) => up(y) > 2);
       // What a diverging run has thrown this far would be drawn in the wrong place.
       const reach = meta.shows === "path" ? 30 : 1e9;
       if (away || mode === "markers" || meta.shows === "path") {

@@ -42,8 +42,8 @@ class Player {
     if (!scene.runs) return (this.scene = scene);
 
     const time = this.scene?.runs && playback.position < playback.last ? this.time() : Infinity;
-    const runs = scene.runs.map(unpackRun);
-    this.scene = { ...scene, runs, points: unpackPoints(scene.points) };
+    this.scene = unpackScene(scene);
+    const { runs } = this.scene;
     this.times = [...new Set(runs.flatMap((run) => [...run.clock]))].sort((a, b) => a - b);
     playback.last = this.times.length - 1;
     const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -55,8 +55,10 @@ class Player {
     else playback.set(lastAt(this.times, time), false);
 
     Object.assign(root, { tabIndex: 0, role: "group", ariaLabel: "Player. Space plays, and the arrow keys step." });
+    const hasMore = Boolean(runs[0].accuracy || runs[0].heldOutCost);
     root.classList.toggle("gd-race", runs.length > 1);
-    root.classList.toggle("gd-long", scene.equation.terms.length > 2);
+    root.classList.toggle("gd-long", scene.equation.terms.length > 3 || hasMore);
+    root.classList.toggle("gd-more", hasMore);
     root.style.setProperty("--accent", runs.length > 1 ? "#66728a" : runs[0].color);
     this.part("kept").replaceChildren(
       ...scene.keptRuns.map(({ label, color }) => {

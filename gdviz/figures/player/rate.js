@@ -36,6 +36,7 @@ class RateBar {
     if (!this.editing) this.typed.value = rate.value;
     const [limit, auto, keep] = ["limit", "auto", "keep"].map((name) => this.bar.querySelector(`.gd-${name}`));
     limit.classList.toggle("gd-none", !rate.limit);
+    limit.classList.toggle("gd-bound", rate.isOnlyABound);
     limit.style.setProperty("--at", rate.limit ? (Math.log10(rate.limit) - low) / (high - low) : 0.8);
     limit.firstChild.textContent = rate.limitLabel;
     this.bar.querySelector(".gd-decay").textContent = rate.decay;

@@ -16,13 +16,27 @@ function written(value) {
   return (value < 0 ? "−" : "") + text;
 }
 
-function equationOf(theta, { y, terms, factors }) {
-  const slopes = terms.map((term, j) => {
-    const slope = theta[j + 1] * factors[j + 1];
-    return `${slope < 0 ? "−" : "+"} ${written(Math.abs(slope))} · ${term}`;
+function equationOf({ run, frame }, { before, terms, factors, after }) {
+  const parts = terms.map((term, j) => {
+    const value = run.coefficients[j][frame] * factors[j];
+    const number = j ? `${value < 0 ? "−" : "+"} ${written(Math.abs(value))}` : written(value);
+    return term ? `${number} · ${term}` : number;
   });
-  const long = y.length + terms.join("").length > 26;
-  return `${long ? "ŷ" : y} = ${written(theta[0])} ${slopes.join(" ")}`;
+  return before + parts.join(" ") + after;
+}
+
+// Never 100% while a row is wrong.
+const percent = (share) => `${share > 0.99 && share < 1 ? Math.floor(share * 1000) / 10 : Math.round(100 * share)}%`;
+
+function scoresOf({ run, frame }, { minimum, runs }) {
+  const parts = [`cost ${written(run.cost[frame])}`];
+  if (runs.length === 1 && minimum !== null && !PHONE.matches) parts.push(`minimum ${written(minimum)}`);
+  if (run.accuracy) parts.push(`accuracy ${percent(run.accuracy[frame])}`);
+  if (run.heldOutCost) {
+    const accuracy = run.heldOutAccuracy ? `, ${percent(run.heldOutAccuracy[frame])}` : "";
+    parts.push(`held out ${written(run.heldOutCost[frame])}${accuracy}`);
+  }
+  return parts.join(" · ");
 }
 
 function progressOf({ run, frame }, { points, runs }) {
@@ -45,12 +59,10 @@ function writeReadout(box, moments, scene) {
     box.appendChild(element("div", "gd-row")).append(...upTo(3).map(() => element("span", "")));
   }
   moments.forEach((moment, index) => {
-    const { run, frame } = moment;
-    const [progress, equation, cost] = box.children[index].children;
-    const lowest = moments.length === 1 && !PHONE.matches ? ` · minimum ${written(scene.minimum)}` : "";
-    progress.style.setProperty("--swatch", run.color);
+    const [progress, equation, scores] = box.children[index].children;
+    progress.style.setProperty("--swatch", moment.run.color);
     progress.textContent = progressOf(moment, scene);
-    equation.textContent = equationOf(run.theta.map((values) => values[frame]), scene.equation);
-    cost.textContent = `cost ${written(run.cost[frame])}${lowest}`;
+    equation.textContent = equationOf(moment, scene.equation);
+    scores.textContent = scoresOf(moment, scene);
   });
 }

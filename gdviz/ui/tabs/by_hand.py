@@ -1,14 +1,17 @@
 """The tab that works one step by hand."""
 
+from collections.abc import Iterator, Sequence
+
+import numpy as np
 import streamlit as st
 
 from gdviz.core.arrays import Floats
 from gdviz.core.run import Run
 from gdviz.core.step import WorkedStep
 from gdviz.figures.arrows import arrows_panel
-from gdviz.figures.labels import SUBSCRIPTS, number
-from gdviz.figures.landscape import View
+from gdviz.figures.labels import SUBSCRIPTS, Labels, number
 from gdviz.figures.style import VARIANT_COLORS
+from gdviz.figures.view import View
 from gdviz.ui.session import showing
 from gdviz.ui.widgets.player import show_figure
 from gdviz.ui.widgets.text import literal, table
@@ -28,8 +31,8 @@ def show_step(state: State, run: Run) -> None:
 
     at = min(max(state.playback.paused_at, 1), run.steps)
     step = WorkedStep(run, at)
-    features, view = run.problem.features, View.around(run.problem, axes, run.scaled_theta[0])
-    parameters = range(features + 1) if features <= 3 else sorted(view.pair)
+    problem, view = run.problem, View.around(run.problem, axes, run.scaled_theta[0])
+    parameters = range(problem.parameters) if problem.parameters <= 4 else sorted(view.pair)
     working, picture = st.columns([2, 1])
     with picture:
         st.number_input(
@@ -45,10 +48,10 @@ def show_step(state: State, run: Run) -> None:
         )
 
     with working, st.container(key="working"):
-        scaled = run.problem.scale != "none"
-        st.markdown("**1. Predict, and take the residuals**")
-        _show(arithmetic.prediction_lines(step))
-        _show_rows(prepared, run, step, [j for j in parameters if j])
+        scaled = problem.model.scale != "none"
+        st.markdown(f"**1. Predict, and take each row's {_name_of_r(run)}**")
+        _show(arithmetic.prediction_lines(run, step))
+        _show_rows(prepared, run, step, [j for j in parameters if problem.terms[j]])
         st.markdown("**2. Average them into the gradient**")
         _show(arithmetic.gradient_lines(run, step, parameters))
         st.markdown("**3. Step against it**")
@@ -56,52 +59,80 @@ def show_step(state: State, run: Run) -> None:
         if scaled:
             st.markdown("**4. Convert back to the data's units**")
             _show(arithmetic.conversion_lines(run, step, parameters))
-        before, after = (number(cost, arithmetic.DIGITS) for cost in run.cost[at - 1 : at + 1])
-        notes = [f"The cost over all rows goes from {before} to {after}."]
-        if features > 3:
-            notes.append("Only the two parameters on the landscape are worked.")
-        labels = prepared.labels
-        for j in (j for j in parameters if j and labels.per(j)):
-            stated = number(run.theta[at, j] * labels.factors[j], arithmetic.DIGITS)
-            notes.append(
-                f"{labels.x_names[j - 1]} counts days since 1970, so its slope here is per day. "
-                f"That is {stated}{labels.per(j)}."
-            )
-        st.caption(literal(" ".join(notes)))
+        st.caption(literal(" ".join(_notes(prepared.labels, run, at, parameters))))
+
+
+def _name_of_r(run: Run) -> str:
+    return "residual" if run.problem.model.loss.is_smooth else "pull"
+
+
+def _notes(labels: Labels, run: Run, at: int, parameters: Sequence[int]) -> Iterator[str]:
+    model = run.problem.model
+    costs = run.history.costs(np.array([at - 1, at]))
+    before, after = (number(cost, arithmetic.DIGITS) for cost in costs)
+    rows = "the training rows" if model.validation else "all rows"
+    yield f"The cost over {rows} goes from {before} to {after}."
+    if len(parameters) < run.problem.parameters:
+        yield "Only the two parameters on the landscape are worked."
+    if model.degree > 1:
+        terms = (
+            f"{_symbol(run, j)} comes from {labels.terms[j]}" for j in parameters if labels.terms[j]
+        )
+        yield f"{', '.join(terms)}."
+    if model.scale == "decorrelate":
+        yield "Undoing the decorrelation mixes all of θ into each coefficient."
+    if model.l1:
+        yield "shrink(θ, d) moves θ towards 0 by d, and stops there."
+    for j in (j for j in parameters if labels.per(j)):
+        stated = number(run.theta[at, j] * labels.factors[j], arithmetic.DIGITS)
+        yield (
+            f"{labels.bare_terms[j]} counts days since 1970, so its slope here is per day. "
+            f"That is {stated}{labels.per(j)}."
+        )
+
+
+def _symbol(run: Run, j: int) -> str:
+    return f"x{arithmetic.subscript(run, j)}".translate(SUBSCRIPTS)
 
 
 def _show(lines: list[str]) -> None:
     st.latex(arithmetic.aligned(lines), width="content")
 
 
-def _show_rows(prepared: PreparedData, run: Run, step: WorkedStep, features: list[int]) -> None:
-    rows, residuals = step.rows[:MOST_ROWS], step.residuals[:MOST_ROWS]
+def _show_rows(prepared: PreparedData, run: Run, step: WorkedStep, slopes: list[int]) -> None:
+    problem, rows = run.problem, step.rows[:MOST_ROWS]
+    scale, loss, predictions = problem.model.scale, problem.model.loss, step.predictions[:MOST_ROWS]
 
-    def show(title: str, names: list[str], x: Floats, y: Floats, errors: Floats) -> None:
-        values = zip(rows, *x, y, y + errors, errors, strict=True)
+    def show(title: str, columns: list[tuple[str, Floats]]) -> None:
+        names, values = zip(*columns, strict=True)
         cells = [
-            [f"{row + 1:,}", *(number(v, arithmetic.DIGITS) for v in rest)] for row, *rest in values
+            [f"{row + 1:,}", *(number(v, arithmetic.DIGITS) for v in rest)]
+            for row, *rest in zip(rows, *values, strict=False)
         ]
-        table(title, [title, *names, "prediction ŷ", "residual r"], cells)
+        table(title, [title, *names], cells)
 
-    scaled = run.problem.scale != "none"
-    symbols = [*(f"x{j}".translate(SUBSCRIPTS) for j in features), "y"]
+    titles = {"none": "Row", "decorrelate": "Row, decorrelated"}
     show(
-        "Row, standardized" if scaled else "Row",
-        symbols,
-        step.x[features, :MOST_ROWS],
-        step.y[:MOST_ROWS],
-        residuals,
+        titles.get(scale, "Row, standardized"),
+        [
+            *((_symbol(run, j), step.x[j]) for j in slopes),
+            ("y", step.y),
+            *([("z", predictions)] if problem.classes else []),
+            ("prediction ŷ", loss.output(predictions)),
+            (f"{_name_of_r(run)} r", step.pulls),
+        ],
     )
-    if scaled:
-        data, chosen = prepared.dataset, [j - 1 for j in features]
-        names = [*(data.x_names[j] for j in chosen), data.y_name]
+    if scale != "none":
+        labels, features = prepared.labels, sorted({f for j in slopes for f in problem.terms[j]})
+        given = loss.output(predictions * problem.scaling.y_unit + problem.scaling.y_shift)
         show(
             "Row, as given",
-            names,
-            data.x[rows].T[chosen],
-            data.y[rows],
-            residuals * run.problem.scaling.y_unit,
+            [
+                *((labels.x_names[f], problem.x[rows, f]) for f in features),
+                (labels.y_name, prepared.dataset.y[rows]),
+                ("prediction ŷ", given),
+                ("residual r" if loss.is_smooth else "residual", given - problem.y[rows]),
+            ],
         )
     if len(step.rows) > MOST_ROWS:
         st.caption(

@@ -1,25 +1,24 @@
 """The tabs under the player. Each is computed only while it is open."""
 
-import math
 from collections.abc import Callable
 
 import streamlit as st
 
-from gdviz.core.cost import COSTS
 from gdviz.core.run import Run
 from gdviz.exports.script import DATA_FILE, needs_data_file, numpy_script
 from gdviz.exports.tables import data_csv, steps_csv
 from gdviz.figures.animation import Animation
-from gdviz.figures.labels import number
-from gdviz.figures.landscape import View
+from gdviz.figures.coefficients import coefficients_panel
 from gdviz.figures.style import Json
 from gdviz.figures.surface import surface_panel
 from gdviz.figures.timeline import entries_for
+from gdviz.figures.view import View
 from gdviz.ui.session import session
 from gdviz.ui.tabs.by_hand import show_step
 from gdviz.ui.widgets.copyable import show_copyable
 from gdviz.ui.widgets.player import show_figure
 from gdviz.ui.widgets.text import table
+from gdviz.workspace.coefficient_table import coefficient_table
 from gdviz.workspace.prepared import PreparedData
 from gdviz.workspace.state import State
 
@@ -47,48 +46,36 @@ def show_details(state: State, run: Run, scene: Json) -> None:
 
 
 def _show_surface(state: State, run: Run) -> None:
+    if run.problem.parameters == 1:
+        st.write("With one parameter the cost is no surface but a curve: the landscape above.")
+        return
     view = View.around(run.problem, state.settings.axes, run.scaled_theta[0])
     panel = surface_panel(entries_for([run])[0], state.prepared.labels, view, state.kept_runs)
     show_figure("surface", panel, state.prepared.key)
 
 
 def show_coefficients(prepared: PreparedData, run: Run) -> None:
-    labels, problem = prepared.labels, run.problem
-    rows = [
-        [labels.parameter(j, stated=True), number(here * factor, 6), number(best * factor, 6)]
-        for j, (here, best, factor) in enumerate(
-            zip(run.theta[-1], run.optimum, labels.factors, strict=True)
-        )
-    ]
-    costs = [float(run.cost[-1]), problem.minimum]
-    errors = [cost / COSTS[problem.convention] for cost in costs]
-    variance = float(prepared.dataset.y.var())
-    rows += [
-        ["cost", *(number(cost, 6) for cost in costs)],
-        ["RMSE", *(number(math.sqrt(error), 6) for error in errors)],
-        [
-            "R²",
-            *(
-                number(1 - error / variance) if variance else "none: y is constant"
-                for error in errors
-            ),
-        ],
-    ]
-    table(
-        "Coefficients", ["In the data's units", f"After step {run.steps:,}", "Least squares"], rows
-    )
+    cells = coefficient_table(run, prepared.labels)
+    if not run.problem.model.penalty:
+        table("Coefficients", *cells)
+        return
+    numbers, picture = st.columns(2, gap="medium")
+    with numbers:
+        table("Coefficients", *cells)
+    with picture:
+        show_figure("coefficients", coefficients_panel(run, prepared.labels), prepared.key)
 
 
 def _show_exports(state: State, run: Run, scene: Json) -> None:
     dataset, variant, visitor = state.prepared.dataset, run.plan.variant, session().visitor
-    script = numpy_script(run, dataset.x, dataset.y, state.prepared.labels.periods)
+    script = numpy_script(run, dataset.x, dataset.y, state.prepared.labels.stated_periods)
     animation = Animation(scene, f"{variant.capitalize()} gradient descent")
 
     # These are made on a click. They look up the run and the data so as not to keep them alive.
     def steps() -> bytes:
         now = visitor.state()
         labels = now.prepared.labels
-        return steps_csv(now.prepared.run(now.settings), labels.x_names, labels.periods)
+        return steps_csv(now.prepared.run(now.settings), labels.bare_terms, labels.stated_periods)
 
     def data() -> bytes:
         now = visitor.state().prepared.dataset

@@ -6,29 +6,37 @@ from typing import Any
 import streamlit as st
 
 from gdviz.core.plan import Plan
+from gdviz.core.problem import Problem
 from gdviz.ui.session import showing
 from gdviz.workspace.actions.changes import change, type_numbers
 from gdviz.workspace.settings import DECLARATIONS, Settings
 from gdviz.workspace.state import State
-from gdviz.workspace.value_types import Choice, Number, Several
+from gdviz.workspace.value_types import Choice, Flag, Number, Several
 
 AS_BUTTONS = ("scale", "clock")
 
 
 class Controls:
-    """`plan` gives the values that automatic settings came to. `action` takes a changed setting."""
+    """`run` gives the values that automatic settings came to. `action` takes a changed setting."""
 
     def __init__(
         self,
         settings: Settings,
-        plan: Plan | None = None,
+        run: tuple[Problem, Plan] | None = None,
         action: Callable[..., State] = change,
         prefix: str = "",
     ) -> None:
         self.settings, self.action, self.prefix = settings, action, prefix
         self.automatic: dict[str, float] = {}
-        if plan:
-            self.automatic = {"steps": plan.steps, "batch": plan.batching.size}
+        self.has_several_slopes = False
+        if run:
+            problem, plan = run
+            self.has_several_slopes = len([term for term in problem.terms if term]) > 1
+            self.automatic = {
+                "steps": plan.steps,
+                "batch": plan.batching.size,
+                **vars(problem.model.loss),
+            }
             if plan.schedule != "constant":
                 self.automatic["half_life"] = float(plan.half_life)
 
@@ -39,6 +47,8 @@ class Controls:
                     self._number(name, number)
                 case Choice() as choice:
                     self._choice(name, choice)
+                case Flag():
+                    st.checkbox(**self._bound(name))
                 case Several(each=Choice() as choice, most=most):
                     self._choices(name, choice, most)
 
@@ -48,13 +58,15 @@ class Controls:
         text = declared.value_type.write(getattr(self.settings, name)).replace(",", ", ")
         shown = showing(name, text, lambda state, typed: type_numbers(state, name, typed))
         st.text_input(
-            declared.label, placeholder=placeholder, help=declared.help, max_chars=600, **shown
+            declared.label, placeholder=placeholder, help=declared.help, max_chars=2500, **shown
         )
 
     def _bound(self, name: str) -> dict[str, Any]:
         label, value, action = DECLARATIONS[name].label, getattr(self.settings, name), self.action
         if value is None and name in self.automatic:
             label, value = f"{label} (auto)", self.automatic[name]
+        if name == "scale":
+            value = self._scale()
 
         def take_value(state: State, new: Any) -> State:
             return action(state, **{name: tuple(new) if isinstance(new, list) else new})
@@ -64,11 +76,26 @@ class Controls:
         return {"label": label, "help": DECLARATIONS[name].help, **shown}
 
     def _choice(self, name: str, choice: Choice) -> None:
-        options, title, shown = list(choice.titles), choice.titles.__getitem__, self._bound(name)
+        options, title = self._options(name, choice), choice.titles.__getitem__
+        shown = self._bound(name)
         if name in AS_BUTTONS:
             st.segmented_control(options=options, format_func=title, required=True, **shown)
         else:
             st.selectbox(options=options, format_func=title, filter_mode=None, **shown)
+
+    def _scale(self) -> str:
+        """A y that is never scaled makes two of the choices the same."""
+        model = self.settings.model()
+        return "x" if model.scale == "xy" and not model.scales_y else model.scale
+
+    def _options(self, name: str, choice: Choice) -> list[str]:
+        """Those that mean something for this model."""
+        hidden = {"loss": ["logistic"], "scale": ["auto"]}
+        if self.settings.kind == "classifier":
+            hidden["scale"].append("xy")
+        if not self.has_several_slopes and self.settings.scale != "decorrelate":
+            hidden["scale"].append("decorrelate")
+        return [option for option in choice.titles if option not in hidden.get(name, ())]
 
     def _choices(self, name: str, choice: Choice, most: int) -> None:
         st.multiselect(

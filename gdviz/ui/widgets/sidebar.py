@@ -7,16 +7,17 @@ import streamlit as st
 
 from gdviz.core.plan import Plan
 from gdviz.data.examples import EXAMPLES
-from gdviz.figures.landscape import shown_pair
+from gdviz.figures.view import shown_pair
 from gdviz.ui.session import doing, showing
 from gdviz.ui.widgets import data_controls
 from gdviz.ui.widgets.controls import Controls
 from gdviz.ui.widgets.player import fingerprint
 from gdviz.ui.widgets.uploads import uploader
 from gdviz.workspace.actions.changes import reset_settings
+from gdviz.workspace.actions.models import choose_model
 from gdviz.workspace.actions.player import choose_axis
 from gdviz.workspace.links import short_query
-from gdviz.workspace.settings import DECLARATIONS
+from gdviz.workspace.settings import DECLARATIONS, KINDS, Settings
 from gdviz.workspace.state import State
 
 
@@ -26,7 +27,7 @@ def show_sidebar(state: State, plans: Sequence[Plan], main: Callable[[Controls],
     if settings.present:
         return
     shown = next((plan for plan in plans if plan.variant == "mini-batch"), plans[0])
-    controls, folded = Controls(settings, shown), _folded(plans)
+    controls, folded = Controls(settings, (state.prepared.problem, shown)), _folded(settings, plans)
     with st.sidebar, st.container(gap="xsmall"):
         data_controls.choose_data(state)
         if state.page != "compare":
@@ -37,39 +38,60 @@ def show_sidebar(state: State, plans: Sequence[Plan], main: Callable[[Controls],
                 data_controls.count_rows(state)
                 data_controls.offer_to_forget(state)
         uploader("Or upload a CSV or spreadsheet")
+        _choose_model(settings, controls)
         main(controls)
         fold = st.expander("More settings", key="more settings", on_change="rerun")
         if fold.open:
             with fold:
+                controls.show(*_of_the_model(settings))
                 controls.numbers("start", ", ".join(["0"] * len(shown.start)))
                 controls.show(*folded)
                 _choose_axes(state)
                 st.button("Reset all settings", on_click=doing(reset_settings))
-        elif changed := [name for name in ["start", *folded] if name in short_query(settings)]:
+        elif changed := [
+            name
+            for name in [*_of_the_model(settings), "start", *folded]
+            if name in short_query(settings)
+        ]:
             st.caption(f"Also set: {', '.join(DECLARATIONS[name].label for name in changed)}.")
 
 
-def _folded(plans: Sequence[Plan]) -> list[str]:
+def _choose_model(settings: Settings, controls: Controls) -> None:
+    shown = showing("model", settings.kind, choose_model)
+    st.segmented_control(
+        "Model", list(KINDS), format_func=KINDS.__getitem__, required=True, **shown
+    )
+    if settings.kind != "line":
+        controls.show("degree")
+
+
+def _of_the_model(settings: Settings) -> list[str]:
+    loss = [] if settings.kind == "classifier" else ["loss", *vars(settings.model().loss)]
+    patience = ["patience"] if settings.validation else []
+    return [*loss, "l2", "l1", "validation", *patience, "no_intercept"]
+
+
+def _folded(settings: Settings, plans: Sequence[Plan]) -> list[str]:
     """The settings that have an effect on these runs."""
     has_effect = {
         "beta": any("beta" in name for plan in plans for name in vars(plan.optimizer)),
         "schedule": True,
         "half_life": any(plan.schedule != "constant" for plan in plans),
         "sampling": any(plan.variant != "batch" for plan in plans),
-        "seed": any(plan.variant != "batch" for plan in plans),
-        "cost": True,
+        "seed": any(plan.variant != "batch" for plan in plans) or settings.validation,
+        "cost": settings.loss == "squared",
         "tolerance": True,
     }
     return [name for name, shown in has_effect.items() if shown]
 
 
 def _choose_axes(state: State) -> None:
-    """With several features, which two parameters the landscape shows."""
+    """With several slopes, which two parameters the landscape shows."""
     prepared = state.prepared
-    if prepared.problem.features == 1:
+    if prepared.problem.parameters <= 2:
         return
     axes = shown_pair(prepared.problem, state.settings.axes)
-    names = ["intercept", *prepared.labels.x_names]
+    names = [term or "intercept" for term in prepared.labels.bare_terms]
     for side, label in enumerate(["Landscape, across", "Landscape, up"]):
         shown = showing(
             f"axis {side} {fingerprint(names)}", axes[side], partial(choose_axis, side=side)

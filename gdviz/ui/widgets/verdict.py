@@ -9,8 +9,12 @@ from gdviz.figures.labels import Labels
 from gdviz.workspace.verdicts import HEADLINES, explain
 
 
-def show_verdict(run: Run, labels: Labels) -> None:
-    show_banner(run.verdict, HEADLINES[run.verdict], explain(run, labels))
+def show_verdict(run: Run, labels: Labels, complaint: str = "") -> None:
+    """A descent can succeed and its fit be poor. `complaint` then says so, and it is not green."""
+    tone, sentence = run.verdict, explain(run, labels)
+    if complaint and run.verdict in ("converged", "noise-floor"):
+        tone, sentence = "poor-fit", f"{sentence} {complaint}"
+    show_banner(tone, HEADLINES[run.verdict], sentence)
 
 
 def show_banner(tone: str, headline: str, sentence: str) -> None:

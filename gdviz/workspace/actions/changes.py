@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from gdviz.core.checks import InputError
+from gdviz.core.defaults import parameters_in_words
 from gdviz.core.sampling import VARIANTS
 from gdviz.workspace.fitting import fitted, same_line
 from gdviz.workspace.links import settings_of
+from gdviz.workspace.models import with_suitable_model
 from gdviz.workspace.prepared import prepare
 from gdviz.workspace.remedies import remedies
 from gdviz.workspace.settings import DATA_SETTINGS, DECLARATIONS, Settings
@@ -33,25 +35,35 @@ def change(state: State, /, **changes: Any) -> State:
     before, settings = state.settings, state.settings.changed(**changes)
     if changes.get("start"):
         _check_start(state, changes["start"])
-    elif before.start and changes.keys() == {"scale"} and settings.scale != before.scale:
+    elif before.start and changes.keys() == {"scale"} and before.degree == 1:
         rescaled = prepare(state.prepared.source, settings).problem
         settings = replace(
             settings, start=same_line(before.start, state.prepared.problem, rescaled)
         )
+    if (
+        changes.get("y", state.prepared.key.y) != state.prepared.key.y
+        or settings.sheet != before.sheet
+    ):
+        state, settings = suit_model(state, settings)
     return mention_resets(adopt(state, settings), before, but=set(changes))
 
 
-def change_and_replay(state: State, **changes: Any) -> State:
+def suit_model(state: State, settings: Settings) -> tuple[State, Settings]:
+    settings, notices = with_suitable_model(state.source_of(settings), settings)
+    return state.telling(*notices), settings
+
+
+def change_and_replay(state: State, /, **changes: Any) -> State:
     return change(state, **changes).replayed()
 
 
 def _check_start(state: State, start: tuple[float, ...]) -> None:
-    features = state.prepared.problem.features
-    if len(start) != features + 1:
-        slopes = "the slope" if features == 1 else f"{features} slopes"
+    problem = state.prepared.problem
+    if len(start) != problem.parameters:
+        count = f"{problem.parameters} numbers with commas between them"
         raise InputError(
-            f"Start needs {features + 1} numbers with commas between them: "
-            f"the intercept, then {slopes}."
+            f"Start needs {count if problem.parameters > 1 else 'one number'}: "
+            f"{parameters_in_words(problem)}."
         )
 
 
@@ -76,10 +88,15 @@ def mention_resets(state: State, before: Settings, but: set[str]) -> State:
         if name not in but
         and getattr(state.settings, name) == getattr(defaults, name)
         and getattr(before, name) != getattr(defaults, name)
+        and (name != "scale" or before.scale != state.settings.usual_scale)
     ]
     if not reset:
         return state
-    return state.telling(f"For the new data, these are back at their defaults: {', '.join(reset)}.")
+    is_same_data = state.settings.values_of(*DATA_SETTINGS) == before.values_of(*DATA_SETTINGS)
+    new = "model" if is_same_data else "data"
+    return state.telling(
+        f"For the new {new}, these are back at their defaults: {', '.join(reset)}."
+    )
 
 
 def reset_settings(state: State) -> State:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gdviz.core.checks import InputError
 from gdviz.data.limits import TableError
-from gdviz.workspace.actions.changes import adopt, change, mention_resets
+from gdviz.workspace.actions.changes import adopt, change, mention_resets, suit_model
 from gdviz.workspace.actions.navigation import with_basic_data
 from gdviz.workspace.own_data import EditedCopy, Upload
 from gdviz.workspace.saved_work import remembering
@@ -18,15 +18,13 @@ MOST_BYTES_SET_ASIDE = 20 * 2**20  # In a visitor's files other than the newest.
 def choose_data(state: State, name: str) -> State:
     """Other data gets its own columns back. An edited copy and its original share settings."""
     before, work, key = state.settings, state.work, state.prepared.key
-    if work.original_of(name) == work.original_of(before.data):
-        settings = replace(before, data=name, x=key.x, y=key.y)
-    else:
-        x, y = work.columns.get(name, ((), ""))
-        settings = before.changed(data=name, x=x, y=y)
     try:
-        return switch_data(state, settings)
+        if work.original_of(name) == work.original_of(before.data):
+            return switch_data(state, replace(before, data=name, x=key.x, y=key.y))
+        x, y = work.columns.get(name, ((), ""))
+        return switch_data(*suit_model(state, before.changed(data=name, x=x, y=y)))
     except (InputError, TableError) as error:  # The instructor or an edit has changed the columns.
-        return switch_data(state, before.changed(data=name)).telling(str(error))
+        return switch_data(*suit_model(state, before.changed(data=name))).telling(str(error))
 
 
 def switch_data(state: State, settings: Settings) -> State:

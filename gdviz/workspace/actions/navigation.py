@@ -12,6 +12,7 @@ from gdviz.workspace.addresses import check_digits, variant_is_in_address
 from gdviz.workspace.challenges import lesson_name
 from gdviz.workspace.library import library
 from gdviz.workspace.links import read_query
+from gdviz.workspace.models import with_plain_line
 from gdviz.workspace.own_data import is_own
 from gdviz.workspace.settings import DATA_SETTINGS, DEFAULTS, Settings
 from gdviz.workspace.state import State
@@ -42,7 +43,7 @@ def follow_address(state: State, page: str, query: Mapping[str, str]) -> State:
 def settle(state: State) -> State:
     """The same state, unless its data or its lesson has gone or changed."""
     try:
-        fits = len(state.settings.start) in (0, state.prepared.problem.features + 1)
+        fits = len(state.settings.start) in (0, state.prepared.problem.parameters)
     except (InputError, TableError):
         fits = False
     if not fits:
@@ -67,7 +68,8 @@ def _arrive_at(state: State, settings: Settings) -> State:
         state, settings = _find_own_data(state, settings)
     usual_columns = replace(settings, x=(), y="", start=(), axes=())
     usual_sheet = replace(usual_columns, sheet="", keep=())
-    for wanted in (settings, usual_columns, usual_sheet):
+    tries = (settings, usual_columns, usual_sheet)
+    for wanted in (each for tried in tries for each in (tried, with_plain_line(tried))):
         try:
             return adopt(state, wanted)
         except (InputError, TableError) as error:
@@ -76,7 +78,7 @@ def _arrive_at(state: State, settings: Settings) -> State:
 
 
 def with_basic_data(settings: Settings) -> Settings:
-    return replace(settings, **DEFAULTS.values_of(*DATA_SETTINGS, "start", "axes"))
+    return replace(with_plain_line(settings), **DEFAULTS.values_of(*DATA_SETTINGS, "start", "axes"))
 
 
 def _find_own_data(state: State, settings: Settings) -> tuple[State, Settings]:

@@ -1,9 +1,9 @@
 """What is done on the player: a rate, a click, a paused step, a run to keep."""
 
 from gdviz.figures.kept_runs import KeptRun
-from gdviz.figures.landscape import shown_pair
 from gdviz.figures.run_names import full_name
 from gdviz.figures.style import Json
+from gdviz.figures.view import shown_pair
 from gdviz.workspace.actions.changes import change, change_and_replay
 from gdviz.workspace.saved_work import remembering
 from gdviz.workspace.state import State
@@ -31,9 +31,10 @@ def answer_player(state: State, message: Json) -> State:
 
 def move_start(state: State, across: float, up: float) -> State:
     problem = state.prepared.problem
-    start = list(state.settings.start or [0.0] * (problem.features + 1))
-    first, second = shown_pair(problem, state.settings.axes)
-    start[first], start[second] = across, up
+    start = list(state.settings.start or [0.0] * problem.parameters)
+    # With one parameter, up is only the cost.
+    for j, value in zip(shown_pair(problem, state.settings.axes), (across, up), strict=False):
+        start[j] = value
     return change_and_replay(state, start=tuple(start))
 
 

@@ -11,6 +11,7 @@ from gdviz.data.reading.separators import HEAD_LINES
 from gdviz.data.table import Table
 from gdviz.workspace.actions.changes import adopt, change, mention_resets
 from gdviz.workspace.actions.data import add_own
+from gdviz.workspace.models import with_suitable_model
 from gdviz.workspace.own_data import File, PendingUpload, Upload
 from gdviz.workspace.settings import Settings
 from gdviz.workspace.sources import Source
@@ -49,8 +50,13 @@ def reread(state: State, option: str, value: Any) -> State:
         settings = before if _has_columns(table, before) else _settings_for(table, before)
         if option in NEW_COLUMNS:
             settings = replace(settings, keep=())
-        work = state.work.holding(name, _as_upload(file, held.source.title, table, settings))
-        state = adopt(replace(state, work=work), replace(settings, data=name))
+        data = _as_upload(file, held.source.title, table, settings)
+        notices: list[str] = []
+        if settings.y != before.y or option == "sheet":
+            settings, notices = with_suitable_model(data.source, settings)
+        state = adopt(
+            replace(state, work=state.work.holding(name, data)), replace(settings, data=name)
+        ).telling(*notices)
     except (InputError, TableError) as error:
         pending = PendingUpload(file, table, str(error))
         if not pending.has_questions:
@@ -78,12 +84,16 @@ def _receive(state: State, file: File) -> State:
         awaited = state.work.awaited
         if awaited and awaited.sheet in table.sheets and "sheet" not in file.options:
             return _receive(state, _with_option(file, "sheet", awaited.sheet))
+        title = state.work.unused_title(file.title)
+        notices: list[str] = []
         if awaited and _has_columns(table, awaited):
             settings = replace(awaited, variant=state.settings.variant)
+            data = _as_upload(file, title, table, settings)
         else:
             settings = _settings_for(table, state.settings)
-        data = _as_upload(file, state.work.unused_title(file.title), table, settings)
-        cleared = state.with_work(pending=None, awaited=None)
+            data = _as_upload(file, title, table, settings)
+            settings, notices = with_suitable_model(data.source, settings)
+        cleared = state.with_work(pending=None, awaited=None).telling(*notices)
         return add_own(cleared, state.work.next_name("upload"), data, settings)
     except (InputError, TableError) as error:
         pending = PendingUpload(file, table, str(error))

@@ -1,0 +1,106 @@
+"""The hill that is descended: its height, which is the cost, and its slope, the gradient.
+
+A regression predicts θ·x for each row, where x holds the row's terms.
+
+    cost      J(θ)  = 1/m Σᵢ loss(θ·xᵢ, yᵢ)       + penalty(θ)
+    gradient  ∇J(θ) = 1/m Σᵢ loss′(θ·xᵢ, yᵢ) xᵢ   + penalty′(θ)
+
+Arrays are indexed [parameter j, row i]. Any further axes (the `...`) hold separate descents
+that are worked side by side.
+"""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from gdviz.core.arrays import Floats
+from gdviz.core.losses import Loss
+from gdviz.core.penalties import Penalty
+
+# The terms x, the truths y, and what each row counts for, which is usually 1/m.
+Rows = tuple[Floats, Floats, Floats | float]
+BLOCK = 12_000  # Predictions that fit the processor's cache.
+
+
+class Objective(Protocol):
+    """All that the loop asks of a hill."""
+
+    @property
+    def penalty(self) -> Penalty: ...
+    def cost(self, theta: Floats) -> Floats: ...
+    def gradient(self, theta: Floats, rows: Rows | None = None) -> Floats: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Regression:
+    loss: Loss
+    penalty: Penalty
+    rows: Rows
+
+    def gradient(self, theta: Floats, rows: Rows | None = None) -> Floats:
+        """The uphill direction of the cost of these rows, or of all.
+
+        >>> from gdviz.core.losses import Squared
+        >>> x, y = np.array([[1.0, 1.0], [1.0, 2.0]]), np.array([300.0, 500.0])
+        >>> Regression(Squared(), Penalty(), (x, y, 1 / 2)).gradient(np.zeros(2))
+        array([-400., -650.])
+        """
+        x, y, weight = rows or self.rows
+        pulls = self.loss.derivative(predict(theta, x), y)
+        gradient = weight * add_up(pulls, x)
+        return gradient + self.penalty.gradient(theta) if self.penalty.l2 else gradient
+
+    def cost(self, theta: Floats) -> Floats:
+        """J at θ, or at each θ of an array indexed [parameter, ...]."""
+        cost = self.mean_loss(theta)
+        return cost + self.penalty.value(theta) if self.penalty else cost
+
+    def mean_loss(self, theta: Floats) -> Floats:
+        x, y, weight = self.rows
+        thetas = theta.reshape(len(theta), -1)
+        totals = np.zeros(thetas.shape[1])
+        for rows, some in blocks(len(y), len(totals)):
+            losses = self.loss.value(x[:, rows].T @ thetas[:, some], y[rows, None])
+            totals[some] += losses.sum(axis=0)
+        return weight * totals.reshape(theta.shape[1:])
+
+    def whole_gradients(self, thetas: Floats) -> Floats:
+        """With L1 included, at each θ of an array indexed [parameter, step]."""
+        x, y, weight = self.rows
+        groups = np.array_split(thetas, 1 + thetas.shape[1] * len(y) // (BLOCK + len(y)), axis=1)
+        gradients = np.hstack([self.gradient(some, (x, y[:, None], weight)) for some in groups])
+        return self.penalty.with_corner(gradients, thetas)
+
+
+def predict(theta: Floats, x: Floats) -> Floats:
+    """θ·x for each row. One table of rows, the usual case, has a quicker call."""
+    result: Floats = x.T.dot(theta) if x.ndim == 2 else np.einsum("j...,ji...->i...", theta, x)
+    return result
+
+
+def add_up(pulls: Floats, x: Floats) -> Floats:
+    """Σᵢ pullᵢ xᵢ."""
+    result: Floats = x.dot(pulls) if x.ndim == 2 else np.einsum("i...,ji...->j...", pulls, x)
+    return result
+
+
+def accuracy(thetas: Floats, rows: Rows) -> Floats:
+    """The share of the rows that a classifier gets right, at each θ indexed [parameter, step]."""
+    x, y, _ = rows
+    right = np.zeros(thetas.shape[1])
+    for some_rows, some in blocks(len(y), len(right)):
+        says_one = thetas[:, some].T @ x[:, some_rows] > 0
+        right[some] += np.count_nonzero(says_one == (y[some_rows] == 1), axis=1)
+    return right / len(y)
+
+
+def blocks(rows: int, thetas: int) -> list[tuple[slice, slice]]:
+    """Some rows and some θs at a time, so that every row meets every θ."""
+    height = min(rows, max(BLOCK // max(thetas, 1), BLOCK // 8))
+    width = BLOCK // height
+    return [
+        (slice(top, top + height), slice(left, left + width))
+        for top in range(0, rows, height)
+        for left in range(0, thetas, width)
+    ]

@@ -1,0 +1,52 @@
+"""The rate and decay for a loss with a corner, or one of which nothing is known.
+
+Near a corner the gradient does not shrink, so neither do the steps, and at a constant rate θ
+chatters around the bottom for ever. The rate has to do the shrinking.
+"""
+
+import math
+
+from gdviz.core.distance import CLOSE_ENOUGH, gap
+from gdviz.core.pace.steady import SteadyPace
+from gdviz.core.plan import Batching, Request
+from gdviz.core.problem import Problem
+from gdviz.core.rounding import round_down
+from gdviz.core.stability import curvature_from_afar, row_curvature
+
+
+def has_corner(problem: Problem) -> bool:
+    """Huber's loss with a small δ is as good as one."""
+    loss = problem.model.loss
+    if loss.is_smooth:
+        return False
+    return loss.most_curvature is None or curvature_from_afar(problem) < loss.most_curvature / 5
+
+
+def half_lives_to_settle(problem: Problem, start: tuple[float, ...] | None, noisy: bool) -> int:
+    """The steps must end far shorter than the error that is allowed. Noise needs them longer."""
+    distance = max(1.0, float(gap(problem, problem.bottom.theta - (start or 0.0))))
+    return math.ceil(math.log2(distance / CLOSE_ENOUGH)) + (-1 if noisy else 2)
+
+
+class CornerPace(SteadyPace):
+    def __init__(self, problem: Problem, request: Request, batching: Batching) -> None:
+        super().__init__(problem, request, batching)
+        self.half_lives = half_lives_to_settle(problem, request.start, batching.noisy)
+        self.decays = request.schedule != "constant"
+        self.schedule = request.schedule or "exponential"
+        if request.learning_rate and not request.schedule:
+            self.schedule = "constant"
+
+    def steps(self) -> int:
+        sizes = self.problem.squares.principal_axes()[0]
+        fewest = 3000 if self.noise == 1 else 2000 if self.noise else 600
+        needed = 25 * self.half_lives * max(sizes[0] / sizes[-1], self.rule.speed_gain)
+        return self.in_whole_epochs(min(max(needed, fewest), max(fewest, 3000)))
+
+    def rate(self, steps: int) -> float:
+        from_afar = self.limit * row_curvature(self.problem) / curvature_from_afar(self.problem)
+        return round_down(from_afar / (8 if self.decays else 100))
+
+    def decay(self, steps: int) -> tuple[str, float]:
+        half_life = steps / (300 if self.schedule == "inverse-time" else self.half_lives)
+        return self.schedule, round_down(max(half_life, 1))

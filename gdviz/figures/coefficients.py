@@ -1,0 +1,39 @@
+"""Each slope against the step, which shows what a penalty does to it."""
+
+from itertools import cycle
+
+from gdviz.core.history import kept_steps
+from gdviz.core.run import Run
+from gdviz.figures.labels import Labels
+from gdviz.figures.style import OTHER_COLORS, Json, axis, grey, padded, panel, plain, trace
+
+DASHES = ["solid", "dash", "dot"]
+
+
+def coefficients_panel(run: Run, labels: Labels) -> Json:
+    model, steps = run.problem.model, kept_steps(run.steps, 150)
+    first = model.penalty.first_slope
+    slopes = run.states[0][first:, steps]
+    styles = cycle((color, dash) for dash in DASHES for color in OTHER_COLORS)
+    data = [
+        trace(
+            (steps, values),
+            "lines",
+            name=plain(name, 24),
+            hoverinfo="y+name",
+            line={"color": color, "dash": dash, "width": 2},
+        )
+        for values, name, (color, dash) in zip(slopes, labels.terms[first:], styles, strict=False)
+    ]
+    note = "In the descent's units, on which the penalty is paid."
+    if model.l1:
+        note += f" At the end, {(slopes[:, -1] == 0).sum()} of {len(slopes)} are exactly 0."
+    return panel(
+        "coefficients",
+        "The coefficients, step by step",
+        data,
+        note,
+        showlegend=True,
+        xaxis=axis("step", [0, max(run.steps, 1)]),
+        yaxis=axis("coefficient", padded(slopes), zeroline=True, zerolinecolor=grey(0.7)),
+    )

@@ -1,0 +1,32 @@
+"""Choosing between a line, a curve and a classifier, and curing an example's poor fit."""
+
+from gdviz.data.examples import EXAMPLES, Cure
+from gdviz.workspace.actions.changes import change_and_replay
+from gdviz.workspace.actions.data import choose_data
+from gdviz.workspace.models import class_sizes
+from gdviz.workspace.state import State
+
+FIRST_CLASSES = "overlapping"
+
+
+def choose_model(state: State, kind: str) -> State:
+    settings, dataset = state.settings, state.prepared.dataset
+    if kind != "classifier":
+        loss = "squared" if settings.kind == "classifier" else settings.loss
+        degree = max(settings.degree, 2) if kind == "curve" else 1
+        return change_and_replay(state, loss=loss, degree=degree)
+    if settings.data in EXAMPLES and not class_sizes(dataset.y):
+        return choose_data(state, FIRST_CLASSES).telling(
+            f"A classifier needs a y with two values, and “{dataset.y_name}” has more. "
+            f"So this is the example “{EXAMPLES[FIRST_CLASSES].title}”."
+        )
+    return change_and_replay(state, loss="logistic", degree=1)
+
+
+def cure_on_offer(state: State) -> Cure | None:
+    """For an example that a least-squares line fits badly, while that is what is fitted."""
+    example, key = EXAMPLES.get(state.settings.data), state.prepared.key
+    is_plain_line = key.model.is_least_squares and key.model.degree == 1
+    if example and is_plain_line and (key.x, key.y) == (example.x, example.y):
+        return example.cure
+    return None
