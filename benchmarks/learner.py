@@ -56,6 +56,10 @@ class Learner:
         self.tabs = [{"id": self.widgets[key][0], "string_value": label}]
         return await self._rerun()
 
+    async def unfold(self, key):
+        self.tabs = [{"id": self.widgets[key][0], "bool_value": True}]
+        return await self._rerun()
+
     async def tell_player(self, **message):
         player, fragment = self.widgets["player"]
         events = json.dumps([{"event": "message", "value": message | {"id": time.monotonic()}}])
@@ -116,7 +120,9 @@ class Learner:
             self.query = message.page_info_changed.query_string
         delta = message.delta
         kind = delta.new_element.WhichOneof("type")
-        element = getattr(delta.new_element, kind) if kind else delta.add_block.tab_container
+        block = delta.add_block
+        container = block.expandable if block.HasField("expandable") else block.tab_container
+        element = getattr(delta.new_element, kind) if kind else container
         if widget := getattr(element, "id", ""):
             self.widgets[widget.split("-", 2)[-1].split("@")[0]] = widget, delta.fragment_id
         if kind == "exception":

@@ -58,9 +58,12 @@ class Search:
             (Absolute(), (slopes * self.sizes, zeros, penalty.l1 / self.sizes)),
         ]
         self.parts = [Regression(part, Penalty(), rows) for part, rows in parts if np.any(rows[2])]
-        errs = np.array([-unit, unit])
-        self.pull = float(np.abs(loss.derivative(y[:100, None] + errs, y[:100, None])).mean())
         self.narrowest = max(1e-7 * unit, 1e-11 * float(np.abs(y).max()))
+        self.widest = self._usual_residual(self.to_theta @ self.start)
+        if not loss.unit_power:  # Its predictions need not be in y's units.
+            self.widest = min(self.widest, max(1.0, 1e3 * self.narrowest))
+        around = (self.to_theta @ self.start @ x[:, :100])[:, None] + [-self.widest, self.widest]
+        self.pull = float(np.abs(loss.derivative(around, y[:100, None])).mean())
 
     def bottom(self) -> Bottom:
         with np.errstate(all="ignore"):
@@ -85,16 +88,17 @@ class Search:
         is_smooth = all(part.loss.is_smooth for part in parts)
         may_fall_for_ever = self.objective.loss.classifies and len(parts) == 1
         point, earlier = self.start, None
-        window = self.unit if is_smooth else self._usual_residual(self.to_theta @ point)
+        kind: Kind | None = None
+        window = self.widest
         while True:
             for count, following in enumerate(method.steps(point, window), start=1):
-                if may_fall_for_ever and (kind := self._separation(following, following - point)):
-                    return kind, following
-                if count == newton.MOST_STEPS or not np.isfinite(following).all():
-                    return "unknown", self.start
+                if may_fall_for_ever:
+                    kind = self._separation(following, following - point) or kind
+                if kind == "separable" or count == newton.MOST_STEPS or np.isnan(following).any():
+                    return kind or "unknown", self.start
                 point = following
             if is_smooth:
-                return "single", point
+                return kind or "single", point
             # Once the window is narrow, the point moves in proportion to it.
             move = 0 * point if earlier is None else point - earlier
             has_settled = earlier is not None and np.linalg.norm(move) < 1e-9 * self.unit

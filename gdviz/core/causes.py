@@ -51,12 +51,13 @@ def likeliest_cause(problem: Problem, plan: Plan, start: Floats, more: float | N
 
 def _what_narrows_it(problem: Problem) -> str | None:
     """None if it is the loss's doing, and not the terms'."""
-    sizes = problem.squares.principal_axes()[0]
-    as_they_are, first = sizes[0] / sizes[-1], problem.model.penalty.first_slope
+    model, sizes = problem.model, problem.squares.principal_axes()[0]
+    as_they_are = (sizes[0] + model.l2) / (sizes[-1] + model.l2)
     if as_they_are < problem.condition_number / 5:
         return None
+    first = model.penalty.first_slope
     centred = problem.squares.condensed[first:-1, first:]  # R without the intercept's part.
     lengths = np.linalg.norm(centred, axis=1)[:, None]
-    once_scaled = np.linalg.cond(centred / np.where(lengths > 0, lengths, 1)) ** 2
-    can_be_scaled = problem.model.scale == "none" and once_scaled < as_they_are / 5
-    return "scaling" if can_be_scaled else "correlation"
+    scaled = np.linalg.svd(centred / np.where(lengths > 0, lengths, 1), compute_uv=False) ** 2
+    once_scaled = (scaled[0] + model.l2) / (scaled[-1] + model.l2)
+    return "scaling" if model.scale == "none" and once_scaled < as_they_are / 5 else "correlation"

@@ -54,7 +54,7 @@ class Diagnosis:
         plan = self._plan
         if self.verdict != "unfinished":
             return None
-        if self._history.stopped_by:
+        if self._steps < plan.steps:
             return "tolerance"
         if not self._problem.bottom.is_found:
             return None

@@ -5,6 +5,7 @@ the exported script are all drawn from the class.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -50,7 +51,7 @@ class Loss(ABC):
         """The same loss, for y divided by this unit."""
         return self
 
-    def suited_to(self, usual_residual: float) -> "Loss":
+    def suited_to(self, usual_residual: Callable[[], float]) -> "Loss":
         """The same loss, with what was left open chosen to suit the data."""
         return self
 
@@ -120,9 +121,9 @@ class Huber(Loss):
     def in_units_of(self, unit: float) -> "Huber":
         return Huber(self.delta and self.delta / unit)
 
-    def suited_to(self, usual_residual: float) -> "Huber":
+    def suited_to(self, usual_residual: Callable[[], float]) -> "Huber":
         # With normal noise this is Huber's own choice: 1.345 standard deviations.
-        return Huber(self.delta or round_down(2 * usual_residual))
+        return Huber(self.delta or round_down(2 * usual_residual()))
 
 
 @dataclass(frozen=True)

@@ -62,11 +62,12 @@ class Newton:
             # Where the cost is flat Newton's step would be endless, so it is kept within a reach.
             reach = max(100 * self.unit, float(np.linalg.norm(theta))) if is_smooth else 30 * window
             bends, axes = np.linalg.eigh(self.hessian(theta, window))
-            bends = bends.clip(min=0) + np.linalg.norm(gradient) / reach
-            step = -axes @ (gradient @ axes / bends)
+            damping = np.linalg.norm(gradient) / reach
+            along_axes = -gradient @ axes / (bends.clip(min=0) + damping)
+            step = axes @ along_axes
             fall = float(-gradient @ step)
             if not fall > self.pull * (1e-15 * self.unit if is_smooth else 1e-9 * window):
-                yield theta + step * is_smooth
+                yield theta + axes @ (along_axes * (bends > 100 * damping))
                 return
 
             def slope_at(length: float, start: Floats = theta, step: Floats = step) -> float:

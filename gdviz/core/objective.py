@@ -20,7 +20,7 @@ from gdviz.core.penalties import Penalty
 
 # The terms x, the truths y, and what each row counts for, which is usually 1/m.
 Rows = tuple[Floats, Floats, Floats | float]
-BLOCK = 12_000  # Predictions that fit the processor's cache.
+BLOCK = 16_000  # Predictions that are worked at a time, so that they stay in the processor's cache.
 
 
 class Objective(Protocol):
@@ -47,9 +47,17 @@ class Regression:
         array([-400., -650.])
         """
         x, y, weight = rows or self.rows
-        pulls = self.loss.derivative(predict(theta, x), y)
-        gradient = weight * add_up(pulls, x)
+        gradient = weight * self._total_pull(theta, x, y)
         return gradient + self.penalty.gradient(theta) if self.penalty.l2 else gradient
+
+    def _total_pull(self, theta: Floats, x: Floats, y: Floats) -> Floats:
+        """Σᵢ loss′(θ·xᵢ, yᵢ) xᵢ. Many rows are taken a half at a time."""
+        if len(y) <= BLOCK:
+            return add_up(self.loss.derivative(predict(theta, x), y), x)
+        half = len(y) // 2
+        return self._total_pull(theta, x[:, :half], y[:half]) + self._total_pull(
+            theta, x[:, half:], y[half:]
+        )
 
     def cost(self, theta: Floats) -> Floats:
         """J at θ, or at each θ of an array indexed [parameter, ...]."""
@@ -61,8 +69,11 @@ class Regression:
         thetas = theta.reshape(len(theta), -1)
         totals = np.zeros(thetas.shape[1])
         for rows, some in blocks(len(y), len(totals)):
-            losses = self.loss.value(x[:, rows].T @ thetas[:, some], y[rows, None])
-            totals[some] += losses.sum(axis=0)
+            # numpy is quick only along a long axis: of the rows if they are many, else of the θs.
+            predictions = np.matmul(
+                thetas[:, some].T, x[:, rows], order="C" if len(y) > 30 else "F"
+            )
+            totals[some] += self.loss.value(predictions, y[rows]).sum(axis=1)
         return weight * totals.reshape(theta.shape[1:])
 
     def whole_gradients(self, thetas: Floats) -> Floats:
@@ -75,13 +86,13 @@ class Regression:
 
 def predict(theta: Floats, x: Floats) -> Floats:
     """θ·x for each row. One table of rows, the usual case, has a quicker call."""
-    result: Floats = x.T.dot(theta) if x.ndim == 2 else np.einsum("j...,ji...->i...", theta, x)
+    result: Floats = x.T @ theta if x.ndim == 2 else np.einsum("j...,ji...->i...", theta, x)
     return result
 
 
 def add_up(pulls: Floats, x: Floats) -> Floats:
     """Σᵢ pullᵢ xᵢ."""
-    result: Floats = x.dot(pulls) if x.ndim == 2 else np.einsum("i...,ji...->j...", pulls, x)
+    result: Floats = x @ pulls if x.ndim == 2 else np.einsum("i...,ji...->j...", pulls, x)
     return result
 
 

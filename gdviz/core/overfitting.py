@@ -23,7 +23,8 @@ class Overfit(NamedTuple):
 def find_overfit(problem: Problem, history: History) -> Overfit | None:
     """A few held-out rows can be unlucky, so a small gap between the two costs proves nothing."""
     costs = history.held_out_costs
-    if costs is None or problem.rows >= ROWS_FOR_A_PARAMETER * problem.parameters:
+    has_room = problem.parameters > max(2, problem.rows / ROWS_FOR_A_PARAMETER)
+    if costs is None or not has_room:
         return None
     at_best_and_end = history.states[0][:, [costs.argmin(), -1]]
     earlier, training = problem.objective.mean_loss(at_best_and_end) * problem.scaling.cost_unit

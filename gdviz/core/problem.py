@@ -13,6 +13,7 @@ from gdviz.core.arrays import Floats, Ints
 from gdviz.core.bottom import Bottom, Search
 from gdviz.core.features import terms_up_to
 from gdviz.core.inputs import Spread
+from gdviz.core.losses import Absolute
 from gdviz.core.model import Model
 from gdviz.core.objective import Regression
 from gdviz.core.penalties import Penalty
@@ -75,8 +76,7 @@ class Problem:
         inputs.check_one_best_fit(self.squares, self.terms, names, model)
 
         self.model = model
-        if not model.has_squared_loss and model.loss.unit_power:
-            self.model = replace(model, loss=model.loss.suited_to(self._usual_residual()))
+        self.model = replace(model, loss=model.loss.suited_to(self._usual_residual))
         self.objective = self._objective(self.columns, model.penalty, self.squares)
         self.held_out_objective = None
         if model.validation:
@@ -93,11 +93,17 @@ class Problem:
         )
 
     def _usual_residual(self) -> float:
-        """Of least squares, in y's units."""
-        theta = np.linalg.lstsq(self.squares.condensed[:-1].T, self.squares.condensed[-1])[0]
-        residuals = theta @ self.columns[:-1, :-1] - self.columns[-1, :-1]
-        usual = float(np.median(np.abs(residuals))) * self.scaling.y_unit
-        return max(usual, 1e-3 * float(self.y_spread.deviations[0]))
+        """In y's units. It is that of the absolute loss's best fit, which no outlier can spoil."""
+        table, unit = (
+            self.columns[:, :-1][:, :: 1 + self.rows // 2000],
+            self.unit / self.scaling.y_unit,
+        )
+        x, y, weight = table[:-1], table[-1], 1 / table.shape[1]
+        slight = Penalty(1e-9, 0, first_slope=0)  # It settles whatever the rows leave open.
+        search = Search(Regression(Absolute(), slight, (x, y, weight)), Bowl(table, weight), unit)
+        # That fit passes through one row for each parameter.
+        sizes = np.sort(np.abs(search.bottom().theta @ x - y))[min(self.parameters, len(y) - 1) :]
+        return max(float(np.median(sizes)), 1e-2 * unit) * self.scaling.y_unit
 
     def cost(self, scaled_theta: Floats) -> Floats:
         """The cost over all the training rows, in the data's units."""

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from gdviz.core.newton import curvatures
 from gdviz.core.optimizers import Linear, Plain, is_linear
 from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem, once_per_problem
@@ -62,13 +63,15 @@ def row_curvature(problem: Problem) -> float:
     return curvature_from_afar(problem)
 
 
-def curvature_from_afar(problem: Problem) -> float:
-    """The rise in the rows' slopes between zero and the bottom, for the distance between them."""
+def curvature_from_afar(problem: Problem, start: tuple[float, ...] | None = None) -> float:
+    """How the rows' losses curve on the whole, over as long a way as there is from the start."""
     loss, (x, y, _) = problem.objective.loss, problem.objective.rows
-    best, unit = problem.bottom.theta @ x, problem.unit / problem.scaling.y_unit
+    best, way = problem.bottom.theta @ x, (problem.bottom.theta - (start or 0.0)) @ x
+    unit = max(problem.unit / problem.scaling.y_unit, float(np.abs(way).mean()))
     with np.errstate(all="ignore"):
-        rises = loss.derivative(best + unit, y) - loss.derivative(best - unit, y)
-    return float(np.nan_to_num(np.abs(rises), posinf=0).mean() / (2 * unit)) or 1.0
+        far, near = (np.abs(curvatures(loss, best, y, way)).mean() for way in (unit, 1e-4 * unit))
+    # A loss that steepens as it goes, as eᶻ does, must not be judged by its far side.
+    return min((float(bend) for bend in (far, near) if 0 < bend < np.inf), default=1.0)
 
 
 @once_per_problem

@@ -32,7 +32,8 @@ class Watch:
             steepness = np.linalg.norm(
                 self.problem.objective.whole_gradients(thetas[:, :kept]), axis=0
             )
-            if (level := _first(steepness <= self.plan.tolerance)) is not None:
+            level = _first(steepness <= self.plan.tolerance)
+            if level is not None and first_step + level < self.plan.steps:
                 kept, self.reason = level + 1, "tolerance"
         if (late := _first(self._has_waited_too_long(thetas[:, :kept], first_step))) is not None:
             kept, self.reason = late + 1, "patience"

@@ -62,13 +62,14 @@ def _decorrelated(model: Model, train: str) -> list[str]:
         "        M[:, j] = -x_mean[feature] * M[:, earlier]",
         "        for i in range(earlier + 1):",
         "            M[terms.index(tuple(sorted([*terms[i], feature]))), j] += M[i, earlier]",
-        f"    size = X[{rows}, j].std()",
+        f"    before = np.linalg.norm(X[{rows}, j])",
         "    for _ in range(2):  # The second pass removes the first one's rounding.",
         f"        shares = np.linalg.lstsq(X[{rows}, :j], X[{rows}, j], rcond=None)[0]",
         "        X[:, j] -= X[:, :j] @ shares",
         "        M[:, j] -= M[:, :j] @ shares",
-        f"    left = np.sqrt(np.sum(X[{rows}, j] ** 2) / (len(y{train}) - 1))",
-        "    X[:, j], M[:, j] = (each[:, j] / left * (left > 1e-9 * size) for each in (X, M))",
+        f"    left = np.linalg.norm(X[{rows}, j])",
+        f"    factor = np.sqrt(len(y{train}) - 1) / left if left > 1e-9 * before else 0",
+        "    X[:, j], M[:, j] = factor * X[:, j], factor * M[:, j]",
     ]
 
 

@@ -66,7 +66,9 @@ def _axes(problem: Problem, labels: Labels, rows: Ints) -> tuple[Json, Json]:
         x_axis = (
             of_column(name, across) if stretch == 1 else axis(name, across * stretch, type="date")
         )
-        return x_axis, probability or of_column(labels.y_name, padded(y))
+        return x_axis, probability or of_column(
+            labels.y_name, padded(y, 0.15 if labels.is_curve else 0.06)
+        )
     if problem.classes:
         return of_column(labels.y_name, [-0.5, 1.5], "actual {}"), probability
     training = ~np.isin(rows, problem.held_out)  # A held-out prediction can be wild.

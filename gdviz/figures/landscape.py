@@ -43,7 +43,7 @@ def landscape_panel(
             traces.append(moving(0, "footprints", "markers", marker=marker))
         if len(entries) == 1 and problem.parameters == 1:
             traces.append(moving(0, "tangent", "lines", line={"color": INK, "width": 2}))
-            notes.append("The straight line is the tangent: its slope is the gradient.")
+            notes.append("The tangent's slope is the gradient.")
         traces.append(moving(index, "position", "markers", marker=head(entry.color)))
     return map_panel(view, "The landscape", labels, traces, " ".join(notes))
 
@@ -51,11 +51,11 @@ def landscape_panel(
 def _landmarks(view: View, labels: Labels) -> tuple[list[Json], list[str]]:
     """What a penalty or another loss has done to the lowest point."""
     problem, traces = view.problem, []
-    notes = [held_note(view, labels) or f"★ {labels.best}."]
+    notes = [held_note(view) or f"★ {labels.best}."]
     if not view.is_lowest:
         notes = [
             f"{'There is no' if problem.classes else 'No known'} lowest point.",
-            held_note(view, labels),
+            held_note(view),
         ]
     compared = problem.least_squares_to_compare
     if compared is not None and view.holds(compared[:, None]).size:
@@ -65,14 +65,15 @@ def _landmarks(view: View, labels: Labels) -> tuple[list[Json], list[str]]:
     if (outline := _equal_penalty(view)) is not None:
         line = {"color": PENALTY_COLOR, "width": 2, "dash": "dot"}
         traces.append(trace(outline, "lines", line=line))
-        notes.append("Dotted: the same penalty as ★.")
+        notes.append("Dotted: equal penalty.")
     return traces, notes
 
 
-def held_note(view: View, labels: Labels) -> str:
+def held_note(view: View, mark: str = "★") -> str:
     if view.problem.parameters <= 2:
         return ""
-    return f"Other parameters held {f'at {labels.best}' if view.is_lowest else 'still'}."
+    where = "at least squares" if view.problem.model.is_least_squares else f"at {mark}"
+    return f"Other parameters held {where if view.is_lowest else 'still'}."
 
 
 def _equal_penalty(view: View) -> Floats | None:

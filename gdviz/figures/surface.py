@@ -70,5 +70,5 @@ def surface_panel(
             "center": {"x": 0, "y": 0, "z": -0.25},
         },
     }
-    note = f"{note} {held_note(view, labels)}{view.sample_note}"
+    note = f"{note} {held_note(view, 'the diamond')}{view.sample_note}"
     return panel("surface", "The cost surface", data, note, scene=scene)

@@ -15,8 +15,13 @@ MOST_ROWS = 3000  # That a map of a cost is made from. It takes a pass over them
 
 def shown_pair(problem: Problem, chosen: Sequence[int]) -> list[int]:
     """With several slopes, two of them say most, since a standardized intercept stays at 0."""
-    first = problem.model.penalty.first_slope if problem.parameters > 2 else 0
-    return list(chosen) or [first, first + 1][: problem.parameters]
+    if chosen or problem.parameters <= 2:
+        return list(chosen) or list(range(problem.parameters))
+    slopes = np.arange(problem.model.penalty.first_slope, problem.parameters)
+    if problem.model.degree > 1:  # A curve may make little use of its first terms.
+        weights = np.abs(problem.bottom.theta) * np.sqrt(np.diag(problem.squares.hessian()))
+        slopes = slopes[np.argsort(-weights[slopes], kind="stable")]
+    return sorted(slopes[:2].tolist())
 
 
 @dataclass(frozen=True, eq=False)

@@ -56,21 +56,28 @@ def is_quick_to_try(prepared: PreparedData, run: Run) -> bool:
 def _has_worked(before: Run, after: Run) -> bool:
     """Converged, or for a noisy run, at a noise floor that is closer and low, or half as high."""
     if before.verdict == "overfitting":
-        assert before.validation_cost is not None and after.validation_cost is not None
-        is_better = after.validation_cost[-1] < 0.8 * before.validation_cost[-1]
-        return bool(is_better) and after.verdict not in ("overfitting", "diverged")
-    if after.verdict in (
+        return after.verdict not in ("overfitting", "diverged") and _does_better_held_out(
+            before, after
+        )
+    if before.verdict == "diverged" and after.verdict in (
         "no-minimum",
         "overfitting",
         "stopped-early",
-    ):  # The descent itself is sound.
-        return before.verdict == "diverged" or after.diagnosis.converged_at is not None
+    ):
+        return bool(after.final_cost < after.problem.cost(after.scaled_theta[0]))
+    if after.verdict in ("overfitting", "stopped-early"):
+        return after.diagnosis.converged_at is not None or _does_better_held_out(before, after)
     if after.verdict != "noise-floor":
         return after.verdict == "converged"
     if before.verdict == "noise-floor":
         return after.diagnosis.gap < before.diagnosis.gap / 2
     closer = after.diagnosis.gap < before.diagnosis.gap
     return closer and after.final_cost < 1.1 * after.problem.bottom_cost
+
+
+def _does_better_held_out(before: Run, after: Run) -> bool:
+    assert before.validation_cost is not None and after.validation_cost is not None
+    return bool(after.validation_cost[-1] < 0.8 * before.validation_cost[-1])
 
 
 def _first_that_works(
@@ -195,6 +202,8 @@ def _cures(run: Run) -> Iterator[Changes]:
     if run.verdict == "oscillating":
         yield AUTOMATIC | {"schedule": "exponential", "half_life": None}
     yield AFRESH
+    if not run.problem.model.is_quadratic:  # Its trials are slow, so the surest comes sooner.
+        yield AFRESH | {"optimizer": "momentum", "beta": 0.9, "variant": "batch"}
     if run.plan.batching.noisy:
         yield from _decays(run)
     yield enough

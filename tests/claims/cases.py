@@ -8,12 +8,12 @@ import gdviz
 from gdviz.core.optimizers import OPTIMIZERS
 from gdviz.core.run import Run
 from gdviz.data.examples import EXAMPLES
-from gdviz.workspace.links import short_query
+from gdviz.workspace.links import settings_of, short_query
 from gdviz.workspace.prepared import PreparedData, prepare
-from gdviz.workspace.settings import Settings
+from gdviz.workspace.settings import MODEL_SETTINGS, Settings
 from gdviz.workspace.sources import Source, example_source
 from gdviz.workspace.verdicts import explain
-from tests.claims.oracle import Truth
+from tests.claims.oracle import ModelTruth, Truth
 
 GENERATED = [
     {"noise": 0.0},
@@ -33,6 +33,45 @@ REAL_COLUMNS = [
 ]
 
 
+MODELS = [
+    "data=curve&degree=2",
+    "data=curve&degree=4",
+    "data=curve&degree=3&l2=0.01",
+    "data=curve&degree=3&loss=absolute",
+    "data=overfit&degree=9",
+    "data=overfit&degree=11&patience=5",
+    "data=overfit&degree=11&l2=0.0001",
+    "data=outlier&loss=absolute",
+    "data=outlier&loss=huber",
+    "data=tips&loss=huber&delta=0.05",
+    "data=tips&no_intercept=1",
+    "data=iris&loss=absolute&validation=0.3",
+    "data=correlated&l1=0.05",
+    "data=correlated&l2=0.1&no_intercept=1",
+    "data=sparse&l1=0.1&l2=0.1",
+    "data=exam",
+    "data=exam&validation=0.4&patience=3",
+    "data=overlapping",
+    "data=overlapping&l1=0.03",
+    "data=separable",
+    "data=separable&l2=0.01",
+    "data=ring",
+    "data=ring&degree=4&validation=0.6",
+]
+
+
+def truth_of(prepared, settings, run):
+    x, y, model = prepared.dataset.x, prepared.dataset.y, run.problem.model
+    if settings.values_of(*MODEL_SETTINGS) == Settings().values_of(*MODEL_SETTINGS):
+        return Truth(x, y, model.scale, settings.cost)
+    best = None if run.optimum is None else run.problem.scaling.to_data_units(run.diagnosis.goal)
+    options = settings.values_of("degree", "l1", "l2", "cost")
+    options |= {"loss": model.loss if settings.loss == "huber" else settings.loss}
+    return ModelTruth(
+        x, y, run.held_out, best, intercept=model.intercept, scale=model.scale, **options
+    )
+
+
 @dataclass
 class Case:
     prepared: PreparedData
@@ -45,8 +84,13 @@ class Case:
     def of(cls, settings, source=None):
         prepared = prepare(source or example_source(settings), settings)
         run = Run(prepared.problem, prepared.plan(settings))
-        truth = Truth(prepared.dataset.x, prepared.dataset.y, settings.scale, settings.cost)
-        return cls(prepared, settings, run, truth, explain(run, prepared.labels))
+        return cls(
+            prepared,
+            settings,
+            run,
+            truth_of(prepared, settings, run),
+            explain(run, prepared.labels),
+        )
 
     def rerun(self, **changes):
         return Run(self.run.problem, replace(self.run.plan, **changes))
@@ -57,9 +101,13 @@ class Case:
 
 
 def built_in_data():
-    choices = [Settings(data=name) for name in EXAMPLES]
+    choices = [Settings(data=name) for name in EXAMPLES if not EXAMPLES[name].opening]
     choices += [Settings(data="generated", **recipe) for recipe in GENERATED]
     return [(settings, example_source(settings)) for settings in choices]
+
+
+def other_models():
+    return [(settings, example_source(settings)) for settings in map(settings_of, MODELS)]
 
 
 def real_data(folder):
@@ -77,13 +125,15 @@ def random_cases(data, count, seed):
 
     for _ in range(count):
         settings, source = pick(*data)
-        far_start = tuple(random.normal(0, 3, len(source.x) + 1).round(2).tolist())
+        far_start = tuple(
+            random.normal(0, 3, prepare(source, settings).problem.parameters).round(2).tolist()
+        )
         settings = replace(
             settings,
             variant=pick("batch", "stochastic", "mini-batch"),
             optimizer=pick("plain", "plain", "momentum", *OPTIMIZERS),
             beta=pick(0.9, 0.9, 0.5, 0.99),
-            scale=pick("xy", "xy", "x", "none"),
+            scale=pick("auto", "xy", "x", "none"),
             cost=pick("half-mse", "half-mse", "mse"),
             sampling=pick("shuffle", "shuffle", "replace", "in-order"),
             schedule=pick("auto", "auto", "constant", "inverse-time", "exponential", "step"),

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from tests.core.models import Textbook
+
 SHARES = {
     "constant": lambda t, h: 1.0,
     "inverse-time": lambda t, h: h / (h + t),
@@ -67,7 +69,58 @@ class Truth:
             move = gradient + beta * velocity if plan.optimizer.title == "Nesterov" else velocity
             error = error - rate_after(plan, done) * move
             errors.append(error)
-        change = np.array(errors) * self.y_unit
-        change[:, 1:] /= self.unit
-        change[:, 0] -= (change[:, 1:] * self.shift).sum(axis=1)
-        return self.gaps(self.best + change)
+        return self.gaps(self.best + self.in_data_units(np.array(errors)))
+
+    def in_data_units(self, changes):
+        changes = changes * self.y_unit
+        changes[:, 1:] /= self.unit
+        changes[:, 0] -= (changes[:, 1:] * self.shift).sum(axis=1)
+        return changes
+
+
+class ModelTruth(Truth):
+    """The same for any model. `best` is given, since tests/core checks it against other solvers."""
+
+    def __init__(self, x, y, held_out, best, **options):
+        self.book = book = Textbook(x, y, held_out, **options)
+        self.x, self.y = np.reshape(x, (len(y), -1))[book.train], y[book.train]
+        self.is_curve, self.best = options["degree"] > 1, best
+        self.means, self.spreads = self.x.mean(axis=0), self.x.std(axis=0, ddof=1)
+        self.y_spread = self.y.std(ddof=1)
+        if book.loss == "logistic":
+            self.y_spread = 4
+        elif book.loss != "squared":
+            self.y_spread = min(self.y_spread, 3 * np.median(np.abs(self.y - np.median(self.y))))
+        design = book.design[book.train]
+        self.hessian = book.factor * design.T @ design / len(design) + np.diag(
+            book.l2 * book.is_slope
+        )
+        self.to_data = np.linalg.lstsq(book.terms, book.design * book.unit)[0]
+        self.minimum = None if best is None else self.costs(best)[0]
+
+    def scaled(self, theta):
+        shift = self.book.shift * (np.arange(len(self.to_data)) == 0)
+        return np.linalg.solve(self.to_data, (np.atleast_2d(theta) - shift).T).T
+
+    def costs(self, theta):
+        return np.array([self.book.cost(each) for each in self.scaled(theta)]) * self.book.cost_unit
+
+    def excess_cost(self, theta):
+        return self.costs(theta) - (self.minimum or 0)
+
+    def coefficient_gaps(self, theta):
+        if self.book.intercept:
+            return super().coefficient_gaps(theta)
+        smallest = self.y_spread / np.hypot(self.means, self.spreads) / 10
+        return np.abs(np.atleast_2d(theta) - self.best) / np.maximum(np.abs(self.best), smallest)
+
+    def gaps(self, theta):
+        terms, unit = self.book.terms[self.book.train], self.y_spread
+        if self.book.loss == "logistic":
+            unit = max(unit, np.sqrt(np.mean((terms @ self.best) ** 2)))
+        apart = (np.atleast_2d(theta) - self.best) @ np.linalg.qr(terms, mode="r").T
+        fit = np.linalg.norm(apart, axis=1) / np.sqrt(len(terms)) / unit
+        return fit if self.is_curve else np.maximum(self.coefficient_gaps(theta).max(axis=1), fit)
+
+    def in_data_units(self, changes):
+        return changes @ self.to_data.T

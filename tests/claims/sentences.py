@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from scipy.optimize import linprog
 
 from gdviz.core.plan import Batching
 from gdviz.workspace.prepared import prepare
@@ -12,6 +13,7 @@ from tests.claims.oracle import rate_after, read_number
 CLOSE = 0.005
 NUMBER = r"(−?\d[\d,]*\.?\d*(?:e[-+]\d+)?)(?![\d,]*\d)"
 LONGEST_FOLLOWED = 2000  # Steps, so that the plain loop of the oracle stays quick.
+BEST = "(?:least squares|the best fit|one of several equally good best fits)"
 CLAIMS = {}
 
 
@@ -74,7 +76,7 @@ def only_just_within(case):
     assert gaps[-1] <= CLOSE < last(gaps, 0.05).max() or len(gaps) < 3
 
 
-@claim("it ends with [^;]*? # where least squares has #")
+@claim(f"it ends with (?!a cost)[^;]*? # where {BEST} has #")
 def ends_with(case, here, best):
     j = np.abs(case.truth.best - best).argmin() if abs(best) > 1e-9 else None
     pairs = list(zip(case.run.theta[-1], case.truth.best, strict=True))
@@ -109,15 +111,18 @@ def has_not_seen_every_row(case):
 
 @claim("a valley # times steeper")
 def valley(case, times):
-    assert times > 30
-    assert times == pytest.approx(np.linalg.cond(case.truth.hessian), rel=0.05) or times > 1e13
+    assert times >= 30  # It is rounded.
+    if case.run.problem.model.is_quadratic:
+        assert times == pytest.approx(np.linalg.cond(case.truth.hessian), rel=0.05) or times > 1e13
+    else:  # The valley is that of the loss's curvature near the bottom, which the terms underlie.
+        assert times < 6 * np.linalg.cond(case.truth.book.design[case.truth.book.train]) ** 2
 
 
 @claim("the unscaled data makes")
 def scaling_widens_the_valley(case):
     scaled = prepare(case.prepared.source, case.settings.changed(scale="xy")).problem
     assert case.settings.scale == "none"
-    assert scaled.condition_number < np.linalg.cond(case.truth.hessian) / 4
+    assert scaled.condition_number < case.run.problem.condition_number / 4
 
 
 @claim("the features move together")
@@ -147,7 +152,9 @@ def more_steps_get_closer(case):
 @claim("still swinging")
 def swings(case):
     _, axes = np.linalg.eigh(case.truth.hessian)
-    along = (case.run.scaled_theta - case.run.scaled_optimum) @ axes
+    if not case.run.problem.model.is_quadratic:  # Then any direction will do as a witness.
+        axes = case.run.problem.bottom.directions
+    along = (case.run.scaled_theta - case.run.diagnosis.goal) @ axes
     assert np.diff(np.sign(last(along, 0.25)), axis=0).any()
 
 
@@ -232,3 +239,60 @@ def still_above_the_limit(case):
 @claim("rate # is (?:far )?too large")
 def lower_rate_does_not_diverge(case, rate):
     assert case.rerun(learning_rate=rate / 1e4).verdict != "diverged"
+
+
+@claim(f"it ends with a cost of # where {BEST} has #")
+def ends_with_a_cost(case, here, best):
+    expected = case.truth.costs(case.run.theta[-1])[0], case.truth.minimum
+    assert here > best and (here, best) == pytest.approx(expected, rel=1e-3)
+
+
+@claim("one of several equally good")
+def is_one_of_several(case):
+    assert case.truth.gaps(case.run.optimum)[0] > CLOSE / 2
+    assert case.truth.costs(case.run.optimum)[0] == pytest.approx(case.truth.minimum, rel=1e-7)
+
+
+@claim("the terms move together")
+def terms_are_correlated(case):
+    book = case.truth.book
+    assert np.linalg.cond(np.corrcoef(book.design[book.train][:, book.is_slope].T)) > 6
+
+
+@claim("as steep near the bottom as far from it")
+def has_a_corner(case):
+    assert case.settings.loss == "absolute"
+
+
+@claim("on its own side")
+def is_separable(case):
+    book = case.truth.book
+    signed = (book.design * (2 * book.y - 1)[:, None])[book.train]
+    assert linprog(0 * signed[0], -signed, -np.ones(len(signed)), bounds=(None, None)).success
+    assert case.run.optimum is None
+
+
+def held_out_costs(case):
+    book = case.truth.book
+    costs = [book.mean_loss(theta, case.run.held_out) for theta in case.run.scaled_theta]
+    return np.array(costs) * book.cost_unit
+
+
+@claim("is # on the training rows, but # on the held-out")
+def is_worse_when_held_out(case, training, held_out):
+    book = case.truth.book
+    loss = book.mean_loss(case.run.scaled_theta[-1], book.train) * book.cost_unit
+    assert (training, held_out) == pytest.approx((loss, held_out_costs(case)[-1]), rel=6e-3)
+    assert held_out > 1.5 * training
+
+
+@claim("(?:did best|was lowest) at step #")
+def best_step(case, step):
+    costs = held_out_costs(case)
+    assert costs[int(step)] == pytest.approx(costs.min(), rel=1e-12) and step < case.run.steps
+
+
+@claim("no lower in the # epochs since")
+def has_waited(case, epochs):
+    waited = (case.run.steps - case.run.best_step) / case.run.plan.batching.steps_per_epoch
+    assert epochs == case.settings.patience <= waited < epochs + 1

@@ -5,18 +5,25 @@ import numpy as np
 from gdviz.workspace.links import settings_of
 from gdviz.workspace.remedies import remedies
 from tests.claims.cases import Case, random_cases
-from tests.claims.sentences import CLOSE, late_gap
+from tests.claims.sentences import CLOSE, held_out_costs, late_gap
 
 
 def differences(old, new):
     """For each thing that a label can name: whether it differs, and the words that name it."""
     a, b = old.run.plan, new.run.plan
+    before, after = old.run.problem.model, new.run.problem.model
     sampled = b.variant != "batch"
     same_decay = a.schedule == b.schedule and (
         b.schedule == "constant" or a.half_life == b.half_life
     )
     return [
-        (old.settings.model().scale != new.settings.model().scale, "standardize"),
+        (
+            before.scale != after.scale,
+            "decorrelate" if after.scale == "decorrelate" else "standardize",
+        ),
+        (before.degree != after.degree, "use degree"),
+        (before.l2 != after.l2, "use l2"),
+        (a.patience != b.patience, "stop early"),
         (a.variant != "batch" and not sampled, "switch to batch"),
         (sampled and a.batching.size != b.batching.size, f"batches of {b.batching.size:,}"),
         (sampled and a.batching.sampling != b.batching.sampling, "shuffle"),
@@ -24,9 +31,25 @@ def differences(old, new):
         (a.tolerance != b.tolerance, "drop the tolerance"),
         (a.learning_rate != b.learning_rate, "use rate"),
         (not same_decay, "stop the decay" if b.schedule == "constant" else "half-life"),
-        (a.start != b.start, "start at zero"),
+        (any(a.start) and not any(b.start), "start at zero"),
         (a.steps != b.steps, f"run {b.steps:,} steps"),
     ]
+
+
+def is_better(old, new):
+    if old.run.verdict == "overfitting":
+        return held_out_costs(new)[-1] < 0.8 * held_out_costs(old)[-1]
+    if old.run.optimum is None:
+        has_minimum = new.run.optimum is not None and late_gap(new, new.run) < 0.5
+        return has_minimum or (old.run.verdict == "diverged" and new.run.cost[-1] < new.run.cost[0])
+    if (
+        new.run.verdict in ("overfitting", "stopped-early")
+        and new.run.diagnosis.converged_at is None
+    ):
+        if old.run.verdict == "diverged":
+            return new.run.cost[-1] < new.run.cost[0]
+        return held_out_costs(new)[-1] < 0.8 * held_out_costs(old)[-1]
+    return late_gap(new, new.run) < max(late_gap(old, old.run), 2 * CLOSE)
 
 
 def test_a_remedy_works_and_its_label_is_complete(data):
@@ -35,7 +58,7 @@ def test_a_remedy_works_and_its_label_is_complete(data):
         for remedy in remedies(case.prepared, case.settings, case.run):
             after = Case.of(remedy.settings, case.prepared.source)
             with np.errstate(all="ignore"):
-                assert late_gap(after, after.run) < max(late_gap(case, case.run), 2 * CLOSE)
+                assert is_better(case, after), (remedy.label, str(case), str(after))
             for index, (differs, words) in enumerate(differences(case, after)):
                 assert (words in remedy.label.lower()) == differs, (remedy.label, str(case))
                 named |= {index} if differs else set()

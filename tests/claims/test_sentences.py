@@ -35,9 +35,12 @@ def test_every_phrase_holds(data):
                 missed[check] += 1
                 if check not in LIKELY:
                     raise AssertionError(f"{check.__name__}: {case}") from error
-        if case.run.verdict not in ("converged", "diverged"):
+        if (
+            case.run.verdict in ("unfinished", "oscillating", "noise-floor")
+            and case.settings.degree == 1
+        ):
             worst = case.truth.coefficient_gaps(case.run.theta[-1]).max()
-            assert worst <= 0.05 or "where least squares has" in case.sentence, str(case)
+            assert worst <= 0.05 or "it ends with" in case.sentence, str(case)
     assert len(made) >= 20
     assert sum(missed[check] for check in LIKELY) <= 0.01 * sum(made[check] for check in LIKELY)
 

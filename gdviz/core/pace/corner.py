@@ -9,11 +9,12 @@ import math
 from gdviz.core.distance import CLOSE_ENOUGH, gap
 from gdviz.core.pace.steady import SteadyPace
 from gdviz.core.plan import Batching, Request
-from gdviz.core.problem import Problem
+from gdviz.core.problem import Problem, once_per_problem
 from gdviz.core.rounding import round_down
 from gdviz.core.stability import curvature_from_afar, row_curvature
 
 
+@once_per_problem
 def has_corner(problem: Problem) -> bool:
     """Huber's loss with a small δ is as good as one."""
     loss = problem.model.loss
@@ -32,6 +33,7 @@ class CornerPace(SteadyPace):
     def __init__(self, problem: Problem, request: Request, batching: Batching) -> None:
         super().__init__(problem, request, batching)
         self.half_lives = half_lives_to_settle(problem, request.start, batching.noisy)
+        self.curvature = curvature_from_afar(problem, request.start)
         self.decays = request.schedule != "constant"
         self.schedule = request.schedule or "exponential"
         if request.learning_rate and not request.schedule:
@@ -39,13 +41,13 @@ class CornerPace(SteadyPace):
 
     def steps(self) -> int:
         sizes = self.problem.squares.principal_axes()[0]
-        fewest = 3000 if self.noise == 1 else 2000 if self.noise else 600
-        needed = 25 * self.half_lives * max(sizes[0] / sizes[-1], self.rule.speed_gain)
-        return self.in_whole_epochs(min(max(needed, fewest), max(fewest, 3000)))
+        fewest = 3000 if self.noise == 1 else 2000 if self.noise else 0
+        needed = self.half_lives * max(25 * sizes[0] / sizes[-1], 25 * self.rule.speed_gain, 120)
+        return self.in_whole_epochs(min(max(needed, fewest), 3000))
 
     def rate(self, steps: int) -> float:
-        from_afar = self.limit * row_curvature(self.problem) / curvature_from_afar(self.problem)
-        return round_down(from_afar / (8 if self.decays else 100))
+        from_afar = self.limit * row_curvature(self.problem) / self.curvature
+        return round_down(from_afar / (10 if self.decays else 100))
 
     def decay(self, steps: int) -> tuple[str, float]:
         half_life = steps / (300 if self.schedule == "inverse-time" else self.half_lives)

@@ -71,6 +71,8 @@ class SteadyPace:
         fewest = max(100, 2.5 * self.shrinkings * self.rule.speed_gain)  # Momentum must ring down.
         most = min(max(200_000 // self.batching.size, 200), 20_000) if self.noise else 2000
         model = self.problem.model
+        if not self.problem.bottom.is_found:  # No number of steps would arrive.
+            return fewest, min(most, 2000 if self.noise else 500)
         if model.scale != "none" and (model.penalty or model.loss.classifies):
             # Scaling cannot widen these valleys, so they get the steps that they need.
             most = max(most, 20_000) if self.most_steps > MOST_LOOPED_STEPS else 4000

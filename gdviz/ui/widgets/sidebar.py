@@ -16,8 +16,8 @@ from gdviz.ui.widgets.uploads import uploader
 from gdviz.workspace.actions.changes import reset_settings
 from gdviz.workspace.actions.models import choose_model
 from gdviz.workspace.actions.player import choose_axis
-from gdviz.workspace.links import short_query
-from gdviz.workspace.settings import DECLARATIONS, KINDS, Settings
+from gdviz.workspace.links import short_query, written
+from gdviz.workspace.settings import DECLARATIONS, KINDS, MODEL_SETTINGS, Settings
 from gdviz.workspace.state import State
 
 
@@ -53,7 +53,19 @@ def show_sidebar(state: State, plans: Sequence[Plan], main: Callable[[Controls],
             for name in [*_of_the_model(settings), "start", *folded]
             if name in short_query(settings)
         ]:
-            st.caption(f"Also set: {', '.join(DECLARATIONS[name].label for name in changed)}.")
+            st.caption(f"Also set: {', '.join(_as_set(settings, name) for name in changed)}.")
+
+
+def _as_set(settings: Settings, name: str) -> str:
+    """What changes the model is too important to stay behind the fold."""
+    label, value = DECLARATIONS[name].label, getattr(settings, name)
+    if name not in MODEL_SETTINGS or isinstance(value, bool):
+        return label
+    return (
+        f"{value.capitalize()} loss"
+        if name == "loss"
+        else f"{label} {written(settings, [name])[name]}"
+    )
 
 
 def _choose_model(settings: Settings, controls: Controls) -> None:
