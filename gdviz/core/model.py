@@ -53,6 +53,10 @@ class Model:
         return self.has_squared_loss and not self.penalty
 
     @property
+    def is_plain_line(self) -> bool:
+        return self.is_least_squares and self.degree == 1
+
+    @property
     def loss_factor(self) -> float:
         return COSTS[self.convention] if self.has_squared_loss else 1.0
 

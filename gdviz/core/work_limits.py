@@ -13,6 +13,7 @@ MOST_ROWS_TOUCHED = 2_000_000
 # Without the squared loss, every cost and every batch gradient is a pass over the real rows.
 MOST_PRODUCTS_IN_STEPS, MOST_PRODUCTS_IN_COSTS = 1_500_000_000, 300_000_000
 MOST_PRODUCTS_IN_SETUP = 1_100_000_000
+LOOPED_IN_A_MOMENT, MOST_PRODUCTS_IN_A_MOMENT = 4000, 15_000_000
 LOSS_WORK = 8  # A row's loss takes about as long as this many products.
 
 
@@ -27,6 +28,19 @@ def most_quick_steps(
         return most
     rows = batching.size + len(problem.held_out) + (problem.rows if tolerance else 0)
     return min(most, _passes(problem, rows, MOST_PRODUCTS_IN_STEPS))
+
+
+def most_automatic_steps(
+    problem: Problem, optimizer: Optimizer, batching: Batching, tolerance: float | None
+) -> int:
+    """Beyond the least-squares line a valley can use any number, so these take a moment at most."""
+    most = most_quick_steps(problem, optimizer, batching, tolerance)
+    if problem.model.is_plain_line:
+        return most
+    composed = MOST_PRODUCTS_IN_A_MOMENT / products_per_step(problem, optimizer, batching)
+    return min(
+        most, int(round_down(max(composed, LOOPED_IN_A_MOMENT, 2 * batching.steps_per_epoch)))
+    )
 
 
 def most_quick_costs(problem: Problem) -> int:

@@ -100,7 +100,7 @@ def two_clouds(apart: float) -> Callable[[], pd.DataFrame]:
 
 def ring() -> pd.DataFrame:
     random, y = np.random.RandomState(6), np.arange(160) % 2
-    radius, angle = 1 + 1.3 * y + 0.45 * random.randn(160), random.uniform(0, 2 * np.pi, 160)
+    radius, angle = 1 + 1.3 * y + 0.55 * random.randn(160), random.uniform(0, 2 * np.pi, 160)
     return pd.DataFrame({"x1": radius * np.cos(angle), "x2": radius * np.sin(angle), "y": y})
 
 

@@ -97,7 +97,7 @@ def fit_panel(
                 over.append(moving(index, "predictions", "markers", {"rows": some}, marker=marker))
     if len(entries) == 1:
         if picture == "curve":
-            line = {"color": first.color, "width": 1}
+            line = {"color": first.color, "width": 1, "simplify": False}
             under.append(
                 moving(0, "residuals", "lines", {"rows": training}, line=line, opacity=0.3)
             )

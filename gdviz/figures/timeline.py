@@ -17,9 +17,8 @@ CLOCKS = {"updates": "step", "epochs": "epoch", "examples": "examples seen"}  # 
 
 def played_steps(run: Run, racers: int = 1) -> Ints:
     """As many as are quick to send and to cost, and always the best on the held-out rows."""
-    most = min(
-        MOST_FRAMES if racers == 1 else 500, MOST_NUMBERS // run.problem.parameters // racers
-    )
+    numbers_a_frame = racers * 2 * (run.problem.parameters + 1)
+    most = min(MOST_FRAMES if racers == 1 else 500, MOST_NUMBERS // numbers_a_frame)
     steps = run.history.quick_steps(max(most, 100))
     return steps if run.best_step is None else np.union1d(steps, [run.best_step])
 

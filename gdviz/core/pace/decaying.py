@@ -37,7 +37,7 @@ class DecayingPace(SteadyPace):
         steepest = flattest / self.problem.condition_number
         # A narrow valley could use any number of steps, so it gets only what can be watched.
         steps = max(min(max(flattest, fewest), most), steepest, self._steps_to_average())
-        return self.in_whole_epochs(steps)
+        return self.in_whole_epochs(steps if self.problem.bottom.is_found else most)
 
     def rate(self, steps: int) -> float:
         """The brisk rate, or a faster one that is still safe if the steps are too few for it."""

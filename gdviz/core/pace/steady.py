@@ -12,7 +12,7 @@ from gdviz.core.problem import Problem
 from gdviz.core.rounding import round_down, round_up
 from gdviz.core.schedules import SCHEDULES
 from gdviz.core.stability import limit_for
-from gdviz.core.work_limits import MOST_LOOPED_STEPS, most_quick_steps
+from gdviz.core.work_limits import most_automatic_steps
 
 HALF_LIVES = 5  # In a run whose half-life is not given.
 WATCHABLE = 0.1  # The share of the remaining way that a step covers at most.
@@ -31,7 +31,9 @@ class SteadyPace:
         self.start = np.array(request.start or 0.0)
         self.rule = rule = request.optimizer if isinstance(request.optimizer, Linear) else Plain()
         self.noise = noise = float(np.mean(1 / batching.sizes)) if batching.noisy else 0.0
-        self.most_steps = most_quick_steps(problem, request.optimizer, batching, request.tolerance)
+        self.most_steps = most_automatic_steps(
+            problem, request.optimizer, batching, request.tolerance
+        )
         self.limit = limit_for(problem, rule, noise)
         self.quiet = quiet_rate(problem) / (noise * rule.speed_gain) if noise else math.inf
         # The flattest direction is the last to arrive: its error shrinks by rate × pull a step.
@@ -47,7 +49,7 @@ class SteadyPace:
 
     def automatic_steps(self) -> int:
         steps = self.steps()
-        return steps if self.problem.model.has_squared_loss else min(steps, self.most_steps)
+        return steps if self.problem.model.is_plain_line else min(steps, self.most_steps)
 
     def steps(self) -> int:
         """What the calm rate needs, within what can be watched."""
@@ -74,8 +76,7 @@ class SteadyPace:
         if not self.problem.bottom.is_found:  # No number of steps would arrive.
             return fewest, min(most, 2000 if self.noise else 500)
         if model.scale != "none" and (model.penalty or model.loss.classifies):
-            # Scaling cannot widen these valleys, so they get the steps that they need.
-            most = max(most, 20_000) if self.most_steps > MOST_LOOPED_STEPS else 4000
+            most = 20_000  # Scaling cannot widen these valleys, so they get the steps they need.
         return fewest, most
 
     def in_whole_epochs(self, steps: float) -> int:

@@ -94,12 +94,15 @@ const SHOWS = {
     return { x, y: x.map((_, i) => outputOf(predict(theta, scene.grid, i), scene)) };
   },
   boundary: ({ theta }, { grid }) => zeroLine(grid.axes, predictGrid(theta, grid)),
+  // One unbroken path, which runs along the fit from row to row. Separate pieces draw slowly.
   residuals({ theta }, scene, { rows }) {
-    const { across, up } = scene.points;
-    return {
-      x: rows.flatMap((row) => [across[row], across[row], null]),
-      y: rows.flatMap((row) => [up[row], outputOf(predict(theta, scene.points, row), scene), null]),
-    };
+    const { grid, points } = scene;
+    const fit = (places, i) => outputOf(predict(theta, places, i), scene);
+    const stops = [
+      ...Array.from(grid.axes[0], (x, i) => [x, [fit(grid, i)]]),
+      ...rows.map((row) => [points.across[row], [fit(points, row), points.up[row], fit(points, row)]]),
+    ].sort((a, b) => a[0] - b[0]);
+    return { x: stops.flatMap(([x, heights]) => heights.map(() => x)), y: stops.flatMap(([, heights]) => heights) };
   },
   predictions: (moment, scene, { rows }) => placed(rows, moment, scene),
   batch: (moment, scene) => placed(rowsMarked(scene.points, moment.frame), moment, scene),

@@ -26,7 +26,6 @@ def choose_model(state: State, kind: str) -> State:
 def cure_on_offer(state: State) -> Cure | None:
     """For an example that a least-squares line fits badly, while that is what is fitted."""
     example, key = EXAMPLES.get(state.settings.data), state.prepared.key
-    is_plain_line = key.model.is_least_squares and key.model.degree == 1
-    if example and is_plain_line and (key.x, key.y) == (example.x, example.y):
+    if example and key.model.is_plain_line and (key.x, key.y) == (example.x, example.y):
         return example.cure
     return None
