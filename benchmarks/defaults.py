@@ -3,6 +3,7 @@
 Run `python -m benchmarks.defaults FOLDER`, where the folder holds data files.
 """
 
+import contextlib
 import itertools
 import statistics
 import sys
@@ -18,6 +19,17 @@ SEEDS = 20
 PAIRS_PER_FILE = 8
 SETS_PER_FILE = 12
 NOISY = ("stochastic", "mini-batch")
+MODELS = {
+    "logistic": {"loss": "logistic"},
+    "absolute": {"loss": "absolute"},
+    "huber": {"loss": "huber"},
+    "L2": {"l2": 0.1},
+    "L1": {"l1": 0.1},
+    "no intercept": {"intercept": False},
+    "degree 5": {"degree": 5},
+    "degree 5, L2": {"degree": 5, "l2": 0.01},
+    "degree 5, L1": {"degree": 5, "l1": 0.01},
+}
 
 
 def tables(folder):
@@ -91,6 +103,23 @@ def every_optimizer(folder):
     report(what, verdicts.count("oscillating"), "", note=f"of {len(verdicts)}")
 
 
+def other_models(folder):
+    """On the same column pairs. A classifier is asked whether y is above its median."""
+    pairs = list(column_pairs(folder, np.random.default_rng(0)))
+    for name, options in MODELS.items():
+        for variant in ("batch", *NOISY):
+            excess = []
+            for data in pairs:
+                y = data.y > np.median(data.y) if name == "logistic" else data.y
+                with contextlib.suppress(gdviz.InputError):  # x or y has too few values for it.
+                    run = gdviz.descend(data.x, y, variant=variant, **options)
+                    if run.optimum is not None and not run.problem.fits_exactly:
+                        excess.append(run.final_cost / run.problem.minimum - 1)
+            what = f"{name}, {variant}: over 1% above the minimum"
+            note = f"of {len(excess)}; the worst is {max(excess):.1%} above"
+            report(what, sum(share > 0.01 for share in excess), "", note=note)
+
+
 def page_cost():
     """Plan, run, verdict and remedies for the basic example, with nothing but the data cached."""
     from gdviz.core.run import Run
@@ -112,6 +141,6 @@ def page_cost():
 
 
 if __name__ == "__main__":
-    for part in (one_feature, many_features, every_optimizer):
+    for part in (one_feature, many_features, every_optimizer, other_models):
         part(sys.argv[1])
     page_cost()
