@@ -45,7 +45,9 @@ def fill_terms(columns: Floats, terms: Sequence[Term], x: Floats) -> None:
 
 
 def term_name(term: Term, names: Sequence[str]) -> str:
-    """>>> term_name((0, 0, 1), ["a", "b"])
+    """As a person would write it.
+
+    >>> term_name((0, 0, 1), ["a", "b"])
     'a²·b'
     """
     if len(term) == 1:

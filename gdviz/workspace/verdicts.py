@@ -123,7 +123,10 @@ def _unfinished(run: Run, labels: Labels, ending: str) -> str:
             "too late to tell whether it stays"
         )
     text = f"{ending}, because {_cause(run)}" if run.diagnosis.cause else ending
-    more = run.diagnosis.steps_to_go
+    more, minimum = run.diagnosis.steps_to_go, run.problem.bottom_cost
+    has_ravines = not run.problem.model.loss.is_smooth and not labels.is_curve
+    if has_ravines and 0 < run.final_cost - minimum < 1e-3 * minimum:
+        return f"{text}; its cost is already within 0.1% of the minimum"
     return f"{text}; {_wait(run, more)}" if more else text
 
 

@@ -14,6 +14,7 @@ from gdviz.exports.script import DATA_FILE, numpy_script
 from gdviz.exports.tables import data_csv, steps_csv
 from gdviz.figures.labels import Labels
 from gdviz.workspace import arithmetic
+from tests.core.models import MODELS, data_for
 
 OPTIONS = [
     {},
@@ -26,7 +27,10 @@ OPTIONS = [
 def check_script(run, x, y):
     names = {}
     exec(numpy_script(run, x, y), names)
-    assert [names["intercept"], *names["slopes"]] == pytest.approx(run.theta[-1], rel=1e-8)
+    intercept = [names["intercept"]] if run.problem.model.intercept else []
+    assert [*intercept, *names["slopes"]] == pytest.approx(run.theta[-1], rel=1e-8)
+    if run.validation_cost is not None:
+        assert names["held_out_cost"] == pytest.approx(run.validation_cost[-1], rel=1e-8)
     assert names["cost"] == pytest.approx(run.cost[-1], rel=1e-8)
 
 
@@ -38,6 +42,35 @@ def test_the_script_repeats_the_run(basic, variant, optimizer, options):
         *basic, variant=variant, optimizer=optimizer, learning_rate=0.003, steps=230, **options
     )
     check_script(run, *basic)
+
+
+@pytest.mark.parametrize("options", MODELS.values(), ids=MODELS)
+@pytest.mark.parametrize(
+    ("variant", "optimizer"),
+    [("batch", "nesterov"), ("stochastic", "plain"), ("mini-batch", "adam")],
+)
+def test_every_models_script_table_and_worked_step(options, variant, optimizer):
+    x, y = data_for(options)
+    run = gdviz.descend(x, y, variant=variant, optimizer=optimizer, steps=90, **options)
+    check_script(run, x, y)
+    check_worked_step(run, 7, [0, run.theta.shape[1] - 1])
+    labels = Labels.of(run.problem, None)
+    text = steps_csv(run, labels.bare_terms, labels.stated_periods)
+    table = pd.read_csv(io.BytesIO(text), engine="pyarrow")
+    assert (table.filter(regex="^(intercept|slope|coefficient)") == run.theta).all(axis=None)
+    for name, values in [
+        ("cost", run.cost),
+        ("held-out cost", run.validation_cost),
+        ("accuracy", run.accuracy),
+    ]:
+        assert name not in table if values is None else (table[name] == values).all()
+
+
+def test_the_script_keeps_its_digits_at_degree_20():
+    x = np.linspace(1900, 2020, 121)
+    run, names = gdviz.descend(x, np.sin(x / 9), degree=20), {}
+    exec(numpy_script(run, x, np.sin(x / 9)), names)
+    assert names["theta"] == pytest.approx(run.scaled_theta[-1], abs=1e-9)
 
 
 def test_the_script_reads_large_data_from_its_file(tmp_path, monkeypatch):
@@ -63,10 +96,26 @@ def evaluate(latex):
     text = re.sub(r"\\t?frac", "", latex).replace("}{", "}/{")
     for old, new in [
         (r"\cdot", "*"), (r"\times", "*"), ("^", "**"), (r"\sqrt", "sqrt"),
-        (r"\lfloor", "floor("), (r"\rfloor", ")"),
+        (r"\lfloor", "floor("), (r"\rfloor", ")"), (r"\operatorname{shrink}", "shrink"),
     ]:  # fmt: skip
         text = text.replace(old, new)
-    return eval(text.translate(str.maketrans("{}[]", "()()")), vars(math).copy())
+    names = vars(math) | {"shrink": lambda w, by: math.copysign(max(abs(w) - by, 0), w)}
+    return eval(text.translate(str.maketrans("{}[]", "()()")), names)
+
+
+def check_worked_step(run, number, parameters):
+    step = WorkedStep(run, number)
+    updates = arithmetic.update_lines(run, step, parameters)
+    conversions = arithmetic.conversion_lines(run, step, parameters)
+    worked = [*arithmetic.gradient_lines(run, step, parameters), *updates]
+    if run.problem.model.scale != "decorrelate":
+        worked += [line for line in conversions if not line.startswith(r"\text{intercept}")]
+    for line in worked:
+        *_, working, answer = re.split(r"&?=|&\\gets", line)
+        assert evaluate(working) == pytest.approx(evaluate(answer), rel=1e-4, abs=2e-5), line
+    assert updates[-1].endswith(arithmetic.result(run.scaled_theta[number, parameters[-1]]))
+    for j in parameters:
+        assert any(line.endswith(arithmetic.result(run.theta[number, j])) for line in conversions)
 
 
 @pytest.mark.parametrize("variant", ["batch", "stochastic", "mini-batch"])
@@ -74,15 +123,7 @@ def evaluate(latex):
 @pytest.mark.parametrize("options", OPTIONS[:3])
 def test_the_worked_step_adds_up_and_ends_where_the_run_does(basic, variant, optimizer, options):
     run = gdviz.descend(*basic, variant=variant, optimizer=optimizer, batch_size=3, **options)
-    step = WorkedStep(run, 34)  # The short last batch, for mini-batch.
-    updates = arithmetic.update_lines(run, step, [0, 1])
-    conversions = arithmetic.conversion_lines(run, step, [0, 1])
-    worked = [*arithmetic.gradient_lines(run, step, [0, 1]), *updates, *conversions]
-    for line in (line for line in worked if not line.startswith(r"\text{intercept}")):
-        *_, working, answer = re.split(r"&?=|&\\gets", line)
-        assert evaluate(working) == pytest.approx(evaluate(answer), rel=1e-4, abs=2e-5), line
-    assert updates[-1].endswith(arithmetic.result(run.scaled_theta[34, 1]))
-    assert conversions[-1].endswith(arithmetic.result(run.theta[34, 0]))
+    check_worked_step(run, 34, [0, 1])  # The short last batch, for mini-batch.
 
 
 def test_a_dates_slope_has_the_pages_unit_in_every_download(capsys):

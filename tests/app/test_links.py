@@ -1,4 +1,6 @@
+import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -33,6 +35,15 @@ def test_a_released_link_opens_whole():
     assert notices == [] and settings.log
     assert (prepared.run(settings).theta == expected.theta).all()
     assert expected.theta[-1] == pytest.approx([-2.358812032, 0.491229756, 0.182801587])
+
+
+def test_released_links_end_where_they_did():
+    """The file has links of format 1, and the last θ that the release gave for each."""
+    ends = json.loads(Path(__file__).with_name("released_links.json").read_text())
+    for query, end in ends.items():
+        settings, notices = links.read_query(links.split_query(query))
+        assert library().prepare(settings).run(settings).theta[-1] == pytest.approx(end, rel=1e-8)
+        assert notices == []
 
 
 @given(

@@ -23,6 +23,11 @@ EXTREMES = [
     "data=generated&slope=0&intercept=0&noise=0",
     "data=generated&rows=100000&slope=1e6&intercept=-1e6&noise=1e6&scale=none",
     "data=gapminder&x=Population,GDP per person&scale=none",
+    "data=overfit&degree=20&l1=1e6&lr=1e120&patience=1",
+    "data=separable&scale=none&lr=1e120&validation=0.9",
+    "data=ring&degree=12&steps=20&start=" + "1e50," * 91,
+    "data=tips&no_intercept=1&loss=huber&delta=1e-50&steps=50",
+    "data=generated&rows=3&loss=absolute&degree=8&l2=1e-9&steps=50",
 ]
 
 

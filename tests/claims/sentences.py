@@ -296,3 +296,8 @@ def best_step(case, step):
 def has_waited(case, epochs):
     waited = (case.run.steps - case.run.best_step) / case.run.plan.batching.steps_per_epoch
     assert epochs == case.settings.patience <= waited < epochs + 1
+
+
+@claim("already within 0.1% of the minimum")
+def costs_next_to_the_minimum(case):
+    assert case.truth.excess_cost(case.run.theta[-1])[0] < 1e-3 * case.truth.minimum

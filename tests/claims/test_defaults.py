@@ -76,7 +76,7 @@ def test_years_as_x_do_not_make_an_unscaled_run_diverge(variant, optimizer, sche
 
 def test_batch_rmsprop_converges(data):
     for settings, source in data:
-        if len(source.x) == 1:
+        if len(source.x) == 1 and settings.kind != "curve" and not settings.patience:
             settings = replace(settings, optimizer="rmsprop")
             assert prepare(source, settings).run(settings).verdict == "converged", source.title
 

@@ -9,6 +9,7 @@ import pytest
 import gdviz
 from gdviz.core.step import WorkedStep
 from gdviz.figures.arrows import arrows_panel
+from gdviz.figures.coefficients import coefficients_panel
 from gdviz.figures.contours import contours
 from gdviz.figures.kept_runs import KeptRun
 from gdviz.figures.labels import Labels
@@ -17,6 +18,7 @@ from gdviz.figures.surface import surface_panel
 from gdviz.figures.sweep import sweep_panel
 from gdviz.figures.timeline import entries_for
 from gdviz.figures.view import View
+from tests.core.models import MODELS, Textbook, data_for
 
 
 def unpack(packed):
@@ -105,3 +107,61 @@ def test_a_name_cannot_break_out_of_the_html_file(basic):
 def test_a_race_needs_one_landscape(basic):
     with pytest.raises(gdviz.InputError, match="share"):
         gdviz.animate([gdviz.descend(*basic), gdviz.descend(*basic, scale="none")])
+
+
+@pytest.mark.parametrize("options", MODELS.values(), ids=MODELS)
+@pytest.mark.parametrize("features", [1, 2, 3])
+def test_plotly_accepts_every_models_figures(options, features):
+    x, y = data_for(options, features=features)
+    run = gdviz.descend(x, y, variant="mini-batch", steps=30, **options)
+    entries, labels = entries_for([run]), Labels.of(run.problem, None)
+    view = View.around(run.problem, (), run.scaled_theta[0])
+    scene = build_scene(entries, labels, kept_runs=[KeptRun.of(run)])
+    panels = [*scene["panels"], arrows_panel(WorkedStep(run, 9), labels, view, "#123456")]
+    json.dumps([scene, panels], allow_nan=False)
+    for panel in [*panels, coefficients_panel(run, labels)]:
+        assert go.Figure(
+            panel["data"], panel["layout"] | {"shapes": panel["layout"].get("shapes", [])[:1]}
+        ).data
+
+
+@pytest.mark.parametrize("name", ["lasso", "absolute", "huber", "logistic"])
+@pytest.mark.parametrize(("rows", "error"), [(60, 0.1), (20_000, 0.3)])
+def test_a_contour_from_a_grid_has_one_cost(name, rows, error):
+    """The error is in the height above the minimum, so a ring is off by half that share."""
+    x, y = data_for(MODELS[name], rows=rows, features=1)
+    run, book = gdviz.descend(x, y, steps=1, **MODELS[name]), Textbook(x, y, **MODELS[name])
+    view, rings = View.around(run.problem, (), run.scaled_theta[0]), 0
+    for ring in contours(view):
+        knots = np.array(re.split("[ML, Z]+", ring["path"])[1:-1], dtype=float).reshape(-1, 2)[::3]
+        seen = knots[(np.abs(knots - view.centre) <= view.reach).all(axis=1)]
+        heights = [book.cost(theta) - book.cost(run.scaled_optimum) for theta in seen]
+        if len(heights) > 3:
+            assert heights == pytest.approx(np.full(len(heights), np.median(heights)), rel=error)
+            rings += 1
+    assert rings >= 6
+
+
+@pytest.mark.parametrize(("l2", "l1"), [(0.3, 0), (0, 0.1), (0.3, 0.1)])
+def test_the_dotted_outline_has_the_optimums_penalty(l2, l1):
+    run = gdviz.descend(*random_data(50, 2), l2=l2, l1=l1)
+    traces = gdviz.animate(run).scene["panels"][2]["data"]
+    (outline,) = (each for each in traces if each.get("line", {}).get("dash") == "dot")
+    w = np.column_stack([run.scaled_optimum[1:], [unpack(outline["x"]), unpack(outline["y"])]])
+    penalties = (l2 / 2 * w**2 + l1 * np.abs(w)).sum(axis=0)
+    assert penalties[1:] == pytest.approx(penalties[0], rel=1e-5)
+
+
+def test_a_picture_of_many_rows_costs_only_its_frames():
+    x, y = data_for(MODELS["logistic"], rows=100_000)
+    run = gdviz.descend(x, y, loss="logistic", variant="stochastic", steps=5000)
+    (track,) = gdviz.animate(run).scene["runs"]
+    steps, book = unpack(track["steps"]).astype(int), Textbook(x, y, loss="logistic")
+    assert len(steps) < 300 and steps[-1] == 5000
+    expected = [book.cost(theta) for theta in run.scaled_theta[steps[::40]]]
+    assert unpack(track["cost"])[::40] == pytest.approx(expected, rel=1e-6)
+
+
+def test_a_race_needs_one_model(basic):
+    with pytest.raises(gdviz.InputError, match="share"):
+        gdviz.animate([gdviz.descend(*basic), gdviz.descend(*basic, loss="absolute")])

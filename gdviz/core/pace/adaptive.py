@@ -10,6 +10,7 @@ from gdviz.core.pace.steady import HALF_LIVES, SteadyPace
 from gdviz.core.plan import Batching, Request
 from gdviz.core.problem import Problem
 from gdviz.core.rounding import round_down
+from gdviz.core.stability import row_curvature
 
 HALF_LIVES_TO_SETTLE = 10  # With no noise to average, the steps can end a thousandth as long.
 
@@ -20,6 +21,7 @@ class AdaptivePace(SteadyPace):
     ) -> None:
         super().__init__(problem, request, batching)
         self.optimizer, self.half_lives = optimizer, HALF_LIVES
+        self.may_stop_early = request.patience is not None
         if request.may_choose_decay and has_corner(problem):
             self.schedule = "exponential"
             self.half_lives = half_lives_to_settle(problem, request.start, batching.noisy)
@@ -39,7 +41,7 @@ class AdaptivePace(SteadyPace):
         if self.noise:
             stride = max(stride * min(1.0, 0.3 / math.sqrt(self.noise)), 0.004)
         rate = stride * distance / self.mean_share(self.half_lives)
-        if steps < self.optimizer.steps_to_settle:
+        if steps < self.optimizer.steps_to_settle or self.may_stop_early:
             rate = min(rate, self._longest_safe_step())
         elif self.noise:
             rate = min(rate, self._longest_safe_step() * self.optimizer.noisy_overshoot)
@@ -57,5 +59,6 @@ class AdaptivePace(SteadyPace):
         problem = self.problem
         start = self.start + np.zeros(problem.parameters)
         height = max(float(problem.cost(start)), problem.cost_of_missing_by(1))
-        steepness = np.abs(problem.bottom.bowl.hessian()).sum() * problem.scaling.cost_unit
-        return math.sqrt(2 * height / steepness)
+        bends = row_curvature(problem) * np.abs(problem.squares.hessian()).sum()
+        bends += problem.model.l2 * problem.parameters
+        return math.sqrt(2 * height / (bends * problem.scaling.cost_unit))

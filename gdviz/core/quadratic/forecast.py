@@ -40,10 +40,10 @@ def noise_free_gaps(problem: Problem, plan: Plan, state: Floats, steps: Ints) ->
 
 def closing_gap(problem: Problem, plan: Plan, start: Floats, steps: int) -> float:
     """The typical distance that exact steps would leave in the last tenth of a run."""
-    late = np.linspace(0.9 * steps, steps, 8).round().astype(np.int64)
+    late = np.unique(np.linspace(0.9 * steps, steps, 21).round().astype(np.int64))
     early = LEAPS[: np.searchsorted(LEAPS, late[0])]
     gaps = noise_free_gaps(problem, plan, start, np.append(early, late))
-    return float(gaps[len(early) :].mean())
+    return float(np.median(gaps[len(early) :]))
 
 
 def steps_to_go(problem: Problem, plan: Plan, state: Floats, done: int) -> float | None:
