@@ -63,15 +63,21 @@ def row_curvature(problem: Problem) -> float:
     return curvature_from_afar(problem)
 
 
-def curvature_from_afar(problem: Problem, start: tuple[float, ...] | None = None) -> float:
-    """How the rows' losses curve on the whole, over as long a way as there is from the start."""
+def mean_curvatures(
+    problem: Problem, start: tuple[float, ...] | None = None
+) -> tuple[float, float]:
+    """How the rows' losses curve at the bottom, and over as long a way as it is from the start."""
     loss, (x, y, _) = problem.objective.loss, problem.objective.rows
     best, way = problem.bottom.theta @ x, (problem.bottom.theta - (start or 0.0)) @ x
     unit = max(problem.unit / problem.scaling.y_unit, float(np.abs(way).mean()))
     with np.errstate(all="ignore"):
-        far, near = (np.abs(curvatures(loss, best, y, way)).mean() for way in (unit, 1e-4 * unit))
-    # A loss that steepens as it goes, as eᶻ does, must not be judged by its far side.
-    return min((float(bend) for bend in (far, near) if 0 < bend < np.inf), default=1.0)
+        near, far = (np.abs(curvatures(loss, best, y, over)).mean() for over in (1e-4 * unit, unit))
+    return float(near), float(far)
+
+
+def curvature_from_afar(problem: Problem, start: tuple[float, ...] | None = None) -> float:
+    """A corner is judged from afar, and a loss that steepens as it goes, as eᶻ does, from near."""
+    return min((bend for bend in mean_curvatures(problem, start) if 0 < bend < np.inf), default=1.0)
 
 
 @once_per_problem

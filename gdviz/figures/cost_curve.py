@@ -34,7 +34,9 @@ def cost_panel(
     runs, single = [entry.run for entry in entries], len(entries) == 1
     problem = runs[0].problem
     data = [
-        trace((kept.steps, problem.cost(kept.path)), "lines", line=kept.line) for kept in kept_runs
+        trace((kept.steps, problem.cost(kept.path)), "lines", line=kept.line)
+        for kept in kept_runs
+        if kept.has_this_cost
     ]
     for index, entry in calmest_last(entries):
         line = {"color": entry.color, "width": 2.5 if single else 2}
@@ -59,8 +61,9 @@ def cost_panel(
     shapes = [] if problem.minimum is None else [level_line(problem.minimum)]
     note = f"{cost_in_words(problem.model)}, all rows."
     if problem.model.validation:
+        rows = "held-out rows with no penalty" if problem.model.penalty else "held-out rows"
         best = f"best at step {runs[0].best_step:,}" if single else "its best"
-        note = f"{cost_in_words(problem.model)}. Dotted: held-out rows, ◆ {best}."
+        note = f"{cost_in_words(problem.model)}. Dotted: {rows}, ◆ {best}."
     figure = panel("cost", "The cost", data, note, xaxis=x_axis, yaxis=y_axis, shapes=shapes)
     return figure | ({"logAxis": log_axis} if log_axis else {})
 

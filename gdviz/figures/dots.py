@@ -25,13 +25,24 @@ def drawn_rows(problem: Problem, runs: int = 1) -> Ints:
         find(values) for find in (np.argmin, np.argmax) for values in (problem.x[:, -1], problem.y)
     ]
     sample = np.random.default_rng(0).choice(rows, most, replace=False)
-    return np.array(list(dict.fromkeys([*ends, *sample]))[:most])
+    return np.array(
+        list(dict.fromkeys([*ends, *_of_a_rare_class(problem)[: most // 6], *sample]))[:most]
+    )
+
+
+def _of_a_rare_class(problem: Problem) -> Ints:
+    """Its rows, shuffled. A fair sample might hold none of them."""
+    ones = problem.y.mean() if problem.classes else 0.5
+    if 0.1 < ones < 0.9:
+        return np.empty(0, dtype=np.int64)
+    return np.random.default_rng(0).permutation(np.flatnonzero(problem.y == (ones < 0.5)))
 
 
 def sample_note(problem: Problem, rows: Ints) -> list[str]:
     if len(rows) == len(problem.y):
         return []
-    return [f"{len(rows)} of {len(problem.y):,} rows drawn; the cost counts all."]
+    extra = ", with extra of the rare class" if len(_of_a_rare_class(problem)) else ""
+    return [f"{len(rows)} of {len(problem.y):,} rows drawn{extra}; the cost counts all."]
 
 
 def places(problem: Problem, labels: Labels, rows: Ints) -> tuple[Floats, Floats | None]:

@@ -1,13 +1,14 @@
 """Earlier runs that stay on the charts, to compare against."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from gdviz.core.arrays import Floats, Ints
 from gdviz.core.history import kept_steps
+from gdviz.core.model import Model
 from gdviz.core.problem import Problem
 from gdviz.core.run import Run
 from gdviz.core.work_limits import most_quick_costs
@@ -26,6 +27,7 @@ class KeptRun:
     steps: Ints
     path: Floats  # Indexed [parameter, step].
     meaning: Hashable  # Of the path's numbers.
+    judged_by: Model
     picture: Picture
     outline: Floats | None
 
@@ -42,7 +44,7 @@ class KeptRun:
         path = (run.theta if problem.model.degree == 1 else run.scaled_theta)[steps].T
         picture = picture_of(problem)
         end = None if picture == "predictions" else outline(problem, run.scaled_theta[steps[-1]])
-        return cls(full_name(run), steps, path, _meaning(problem), picture, end)
+        return cls(full_name(run), steps, path, _meaning(problem), _cost_of(problem), picture, end)
 
 
 def _meaning(problem: Problem) -> Hashable:
@@ -51,10 +53,17 @@ def _meaning(problem: Problem) -> Hashable:
     return model.degree, model.intercept, model.loss.classifies, units
 
 
+def _cost_of(problem: Problem) -> Model:
+    """Equal for models whose costs differ by no more than a factor."""
+    model = problem.model
+    return model if model.penalty else replace(model, scale="xy", convention="half-mse")
+
+
 class DrawnKeptRun(NamedTuple):
     label: str
     steps: Ints  # None of them if its path means nothing under the present model.
     path: Floats  # In the units of the present descent.
+    has_this_cost: bool  # Otherwise the present cost would misrepresent how it went.
     outline: Floats | None
     line: Json
 
@@ -69,5 +78,7 @@ def drawn_kept_runs(runs: Sequence[KeptRun], problem: Problem) -> list[DrawnKept
             path = problem.scaling.to_scaled_units(path) if problem.model.degree == 1 else path
         end = run.outline if run.picture == picture_of(problem) else None
         line = {"color": color, "dash": dash, "width": 1.5}
-        drawn.append(DrawnKeptRun(run.label, steps, path, end, line))
+        drawn.append(
+            DrawnKeptRun(run.label, steps, path, run.judged_by == _cost_of(problem), end, line)
+        )
     return drawn

@@ -6,11 +6,11 @@ import numpy as np
 
 from gdviz.core.arrays import Ints
 from gdviz.core.objective import accuracy
-from gdviz.core.problem import Problem
 from gdviz.core.run import Run
 from gdviz.figures.cost_curve import cost_panel
 from gdviz.figures.dots import drawn_rows
 from gdviz.figures.drawing_kit import drawing_kit, needs_precision
+from gdviz.figures.equation import equation_of, extra_digits
 from gdviz.figures.fit import fit_panel
 from gdviz.figures.kept_runs import KeptRun, drawn_kept_runs
 from gdviz.figures.labels import Labels
@@ -19,8 +19,6 @@ from gdviz.figures.spread import Spread
 from gdviz.figures.style import Json, pack
 from gdviz.figures.timeline import CLOCKS, Entry, on_clock, played_steps
 from gdviz.figures.view import View
-
-MOST_IN_AN_EQUATION = 7  # Coefficients. No more would fit on the line.
 
 
 def build_scene(
@@ -48,6 +46,7 @@ def build_scene(
     per_epoch = [entry.run.plan.batching.steps_per_epoch for entry in entries]
     log_clock = clock != "updates" and max(per_epoch) > 10 * min(per_epoch)
 
+    equation = equation_of(problem, labels)
     kept = drawn_kept_runs(kept_runs, problem)
     cost = cost_panel(entries, frames, clock, kept, log_clock)
     landscape = landscape_panel(entries, labels, view, kept)
@@ -56,29 +55,21 @@ def build_scene(
 
     return {
         "panels": [fit_panel(entries, labels, rows, kept), cost, landscape],
-        "runs": [_track(*each, view, clock) for each in zip(entries, frames, strict=True)],
+        "runs": [
+            _track(*each, view, clock, len(equation["terms"]))
+            for each in zip(entries, frames, strict=True)
+        ],
         **drawing_kit(first, labels, rows, frames[0] if single else None),
-        "equation": _equation(problem, labels),
+        "equation": equation,
         "pair": view.pair,
         "clock": CLOCKS[clock],
         "minimum": problem.minimum,
+        "heldOutName": "held out, no penalty," if problem.model.penalty else "held out",
         "keptRuns": [{"label": each.label, "color": each.line["color"]} for each in kept],
     }
 
 
-def _equation(problem: Problem, labels: Labels) -> Json:
-    terms, name = labels.terms[:MOST_IN_AN_EQUATION], labels.with_unit(labels.y_name)
-    if len(name) + len("".join(terms)) > 26:
-        name = "ŷ"
-    return {
-        "before": "log-odds z = " if problem.classes else f"{name} = ",
-        "terms": terms,
-        "factors": labels.factors,
-        "after": " + …" if problem.parameters > len(terms) else "",
-    }
-
-
-def _track(entry: Entry, steps: Ints, view: View, clock: str) -> Json:
+def _track(entry: Entry, steps: Ints, view: View, clock: str, stated_count: int) -> Json:
     run, history = entry.run, entry.run.history
     problem = run.problem
     precise, scaled = needs_precision(problem), run.states[0][:, steps]
@@ -103,6 +94,7 @@ def _track(entry: Entry, steps: Ints, view: View, clock: str) -> Json:
     if clock != "updates":
         track["clock"] = pack(on_clock(run, steps, clock), precise=True)
     if problem.model.scale != "none":
-        stated = run.theta[steps, :MOST_IN_AN_EQUATION].T
+        stated = run.theta[steps, :stated_count].T
+        precise = precise or extra_digits(problem) > 0
         track["coefficients"] = [pack(values, precise) for values in stated]
     return track

@@ -68,6 +68,8 @@ def sweep_panel(entry: Entry, rates: Floats, costs: Floats, steps: int) -> Json:
             dtick=1,
             exponentformat="none",
         ),
-        yaxis=axis("final cost", padded(np.log10([floor, top])), type="log"),
+        yaxis=axis(
+            "final cost", padded(np.log10([floor, top])), type="log", exponentformat="power"
+        ),
         shapes=shapes,
     )

@@ -95,7 +95,7 @@ def gradient_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> lis
             total = f"[{' + '.join(products)}]"
         summed = rf"\textstyle\sum r \, x_{{{n}}}" if n else r"\textstyle\sum r"
         if model.l2 and n:
-            summed += rf" + \lambda_2 \theta_{{{n}}}"
+            summed += rf" + \lambda_2 \theta_{{{n}}} \\ &"  # Too long for one line.
             total += rf" + {term(model.l2)} \cdot {term(step.before[0, j])}"
         lines.append(
             rf"g_{{{n}}} &= {share} {summed} = {share} \cdot {total} = {result(step.gradient[j])}"

@@ -8,6 +8,7 @@ from gdviz.core.arrays import Floats
 from gdviz.core.objective import accuracy
 from gdviz.core.problem import Problem
 from gdviz.core.run import Run
+from gdviz.figures.equation import extra_digits
 from gdviz.figures.labels import Labels, number
 
 
@@ -23,15 +24,18 @@ def coefficient_table(run: Run, labels: Labels) -> tuple[list[str], list[list[st
     shown = {title: theta for title, theta in columns.items() if theta is not None}
     with np.errstate(all="ignore"):
         cells = [_cells(problem, labels, theta) for theta in shown.values()]
-    title = "For the log-odds, in the data's units" if problem.classes else "In the data's units"
+    title = f"For the log-odds of {labels.classes[1]}" if problem.classes else "In the data's units"
     return [title, *shown], [
         [row[0][0], *(text for _, text in row)] for row in zip(*cells, strict=True)
     ]
 
 
 def _cells(problem: Problem, labels: Labels, theta: Floats) -> list[tuple[str, str]]:
+    digits = 6 + extra_digits(problem)
     stated = problem.scaling.to_data_units(theta) * labels.factors
-    cells = [(labels.parameter(j, stated=True), number(value, 6)) for j, value in enumerate(stated)]
+    cells = [
+        (labels.parameter(j, stated=True), number(value, digits)) for j, value in enumerate(stated)
+    ]
     cells.append(("cost", number(float(problem.cost(theta)), 6)))
     if held_out := problem.held_out_objective:
         cost = float(held_out.cost(theta)) * problem.scaling.cost_unit
@@ -43,8 +47,9 @@ def _cells(problem: Problem, labels: Labels, theta: Floats) -> list[tuple[str, s
                 right = round(float(accuracy(theta[:, None], objective.rows)[0]) * rows)
                 cells.append((name, f"{right:,} of {rows:,}"))
         return cells
+    which = "training " if held_out else ""
     errors = np.append(theta, -1) @ problem.squares.condensed * problem.scaling.y_unit
     mean_square, spread = errors @ errors / problem.rows, problem.y_spread
     variance = spread.deviations[0] ** 2 * (problem.rows - 1) / problem.rows
     explained = "none: y is constant" if spread.constant[0] else number(1 - mean_square / variance)
-    return [*cells, ("RMSE", number(math.sqrt(mean_square), 6)), ("R²", explained)]
+    return [*cells, (f"{which}RMSE", number(math.sqrt(mean_square), 6)), (f"{which}R²", explained)]

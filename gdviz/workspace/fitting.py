@@ -63,7 +63,12 @@ def _misfits(problem: Problem, settings: Settings, racing: bool) -> Iterator[tup
 
 def same_line(start: tuple[float, ...], old: Problem, new: Problem) -> tuple[float, ...]:
     """A start in another scaling's units, in as few digits as draw the same line."""
-    exact = new.scaling.to_scaled_units(old.scaling.to_data_units(np.array(start)))
+    if new.model.degree == 1:
+        exact = new.scaling.to_scaled_units(old.scaling.to_data_units(np.array(start)))
+    else:  # A curve's coefficients lose their digits, so this goes by its predictions.
+        x = new.x[:: 1 + len(new.x) // 2000]
+        heights = (old.predict(np.array(start), x) - new.scaling.y_shift) / new.scaling.y_unit
+        exact = np.linalg.lstsq(new.scaling.columns(x.T).T, heights)[0].astype(float)
     for digits in range(4, 18):
         rounded = np.array([float(f"{value:.{digits}g}") for value in exact])
         if fit_gap(new, rounded - exact) < 1e-3:

@@ -1,13 +1,15 @@
 """Choosing a model that suits new data."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from gdviz.core.arrays import Floats
 from gdviz.core.checks import InputError
+from gdviz.data.table import Table
 from gdviz.workspace.prepared import prepare, select
-from gdviz.workspace.settings import DEFAULTS, MODEL_SETTINGS, Settings
+from gdviz.workspace.settings import DEFAULTS, MODEL_SETTINGS, Settings, defaults_for
 from gdviz.workspace.sources import Source
 
 
@@ -29,6 +31,29 @@ def with_plain_line(settings: Settings) -> Settings:
     return replace(settings, scale=scale, **DEFAULTS.values_of(*MODEL_SETTINGS))
 
 
+def simpler_models(settings: Settings) -> list[Settings]:
+    """These settings, then ones that give up more and more of their model."""
+    degrees = [min(settings.degree, defaults_for(settings.data).degree), 1]
+    plain = with_plain_line(settings)
+    lower = (settings.changed(degree=degree) for degree in degrees)
+    return list(dict.fromkeys([settings, *lower, replace(plain, loss=settings.loss), plain]))
+
+
+def fallback_notice(settings: Settings) -> str:
+    degree = f" of degree {settings.degree}" if settings.degree > 1 else ""
+    return f"For now, the model is a simpler {settings.kind}{degree}."
+
+
+def many_classes_notice(table: Table, names: Iterable[str]) -> list[str]:
+    """Why a column that looks like a label cannot be y."""
+    counts = {name: len(table.columns[name].levels) for name in names}
+    return [
+        f"“{name}” has {count} values. A classifier needs exactly two, so it can be x but not y."
+        for name, count in counts.items()
+        if count > 2 and name not in table.names_for_y
+    ][:2]
+
+
 def with_suitable_model(source: Source, settings: Settings) -> tuple[Settings, list[str]]:
     """For a y that has just been chosen, with a notice of any change. A link keeps its model."""
     dataset, notices = select(source, settings), []
@@ -40,13 +65,12 @@ def with_suitable_model(source: Source, settings: Settings) -> tuple[Settings, l
         notices = [
             f"“{dataset.y_name}” does not have two values, so the model is now a {settings.kind}."
         ]
-    try:
-        prepare(source, settings)
-    except InputError as error:
-        plain = with_plain_line(settings)
-        if plain == settings:
-            raise
-        if settings.kind == "classifier" and replace(plain, loss="logistic") != settings:
-            plain = with_suitable_model(source, plain)[0]
-        return plain, [f"{error} For now, the model is a plain {plain.kind}."]
-    return settings, notices
+    refusals: list[InputError] = []
+    for simpler in simpler_models(settings):
+        try:
+            prepare(source, simpler)
+        except InputError as error:
+            refusals.append(error)
+        else:
+            return simpler, [f"{refusals[0]} {fallback_notice(simpler)}"] if refusals else notices
+    raise refusals[-1]

@@ -77,7 +77,8 @@ def _has_worked(before: Run, after: Run) -> bool:
 
 def _does_better_held_out(before: Run, after: Run) -> bool:
     assert before.validation_cost is not None and after.validation_cost is not None
-    return bool(after.validation_cost[-1] < 0.8 * before.validation_cost[-1])
+    end = after.validation_cost[-1]
+    return bool(end < 0.8 * before.validation_cost[-1] and end < after.validation_cost[0])
 
 
 def _first_that_works(

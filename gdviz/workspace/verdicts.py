@@ -3,6 +3,7 @@
 import math
 
 from gdviz.core.distance import CLOSE_ENOUGH, coefficient_gaps, gap
+from gdviz.core.objective import accuracy
 from gdviz.core.optimizers import Plain
 from gdviz.core.run import Run
 from gdviz.figures.labels import Labels, number
@@ -41,6 +42,17 @@ def explain(run: Run, labels: Labels) -> str:
     return f"{motion}; {ending}." if is_far_off else f"{motion}."
 
 
+def complaint_about(run: Run, labels: Labels) -> str:
+    """With a rare class, a high accuracy can mean nothing."""
+    problem = run.problem
+    if not problem.classes:
+        return ""
+    ones = float(problem.objective.rows[1].mean())
+    if accuracy(run.states[0, :, -1:], problem.objective.rows)[0] > max(ones, 1 - ones) + 1e-12:
+        return ""
+    return f"But it is right no more often than always answering “{labels.classes[ones > 0.5]}”."
+
+
 def _best(run: Run, labels: Labels) -> str:
     is_another = gap(run.problem, run.diagnosis.goal - run.problem.bottom.theta) > CLOSE_ENOUGH
     return "one of several equally good best fits" if is_another else labels.best
@@ -52,7 +64,8 @@ def _ending(run: Run, labels: Labels) -> tuple[str, bool]:
     if labels.is_curve:
         here, best = _told_apart(run.final_cost, problem.bottom_cost)
         is_far_off = run.diagnosis.last_gap > FAR_OFF
-        return f"it ends with a cost of {here} where {labels.best} has {best}", is_far_off
+        apart = f"{number(100 * run.diagnosis.last_gap, 2)}% from {labels.best}"
+        return f"it ends {apart}, with a cost of {here} against {best}", is_far_off
     gaps, first = (
         coefficient_gaps(problem, run.scaled_theta[-1] - goal),
         int(problem.model.intercept),
@@ -95,8 +108,10 @@ def _no_minimum(run: Run) -> str:
     side = "on its own side"
     if run.problem.bottom.kind == "touching":
         side += " or exactly on the boundary"
+    degree = run.problem.model.degree
+    curved = f"at degree {degree}, " if degree > 1 else ""
     return (
-        f"the classes are separable. A boundary can have every {rows} {side}, so larger "
+        f"{curved}the classes are separable. A boundary can have every {rows} {side}, so larger "
         "coefficients can always lower the cost, and descent never arrives"
     )
 
@@ -112,8 +127,17 @@ def _overfitting(run: Run) -> str:
 
 def _stopped_early(run: Run) -> str:
     epochs = "epoch" if run.plan.patience == 1 else f"{run.plan.patience:,} epochs"
-    since = f"no lower in the {epochs} since"
-    return f"the held-out cost was lowest at step {run.best_step:,}, and {since}"
+    assert run.validation_cost is not None
+    best, last = (number(cost, 3) for cost in run.validation_cost[[run.best_step, -1]])
+    if run.best_step == 0:
+        return (
+            f"no step did better on the held-out rows than the start, which cost {best} on them. "
+            f"It ends at {last}"
+        )
+    return (
+        f"the held-out cost was lowest at step {run.best_step:,}, with {best}, "
+        f"and no lower in the {epochs} since. It ends at {last}"
+    )
 
 
 def _unfinished(run: Run, labels: Labels, ending: str) -> str:

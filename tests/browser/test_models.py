@@ -38,7 +38,7 @@ def test_a_curve_is_one_click_from_its_poor_line(visit):
     verdict(page).to_have_class(re.compile("gd-converged"))
     expect(page.get_by_role("radio", name="Curve")).to_be_checked()
     type_in(page, re.compile("^Degree"), "20")
-    readout(page).to_contain_text("x⁶ + …")
+    readout(page).to_contain_text(" + …")
     go_to_step(page, 4)
     x, y = drawn(page, "curve")
     assert y == pytest.approx(descend_example("curve", degree=20).predict(x, 4), rel=1e-4, abs=1e-4)
@@ -48,6 +48,8 @@ def test_a_boundary_lies_at_even_odds_between_its_shades(visit):
     run, page = descend_example("ring", loss="logistic", degree=2), visit("/batch?data=ring")
     go_to_step(page, 5)
     readout(page).to_contain_text(f"accuracy {run.accuracy[5]:.0%}")
+    # At step 0 there was no boundary to draw, and the rows must have outlived that.
+    expect(page.locator("[data-panel=fit] .point")).to_have_count(160)
     points = np.array(drawn(page, "boundary"), dtype=float).T
     assert len(points) > 60
     assert run.predict(points[~np.isnan(points[:, 0])], 5) == pytest.approx(0.5, abs=0.005)
@@ -109,3 +111,15 @@ def test_with_one_parameter_the_tangent_has_the_gradients_slope(visit):
     assert np.diff(y) / np.diff(x) == pytest.approx((errors * tips.total_bill).mean(), rel=1e-3)
     page.locator("[data-panel=landscape] .nsewdrag").click(position={"x": 200, "y": 60})
     expect(page).to_have_url(re.compile(r"start=0\.2\d*(&|$)"))
+
+
+def test_the_written_equation_of_a_curve_on_years_gives_the_curve(visit):
+    years = np.arange(1880, 2020)
+    warming = np.sin(years / 40).round(3)
+    page = visit("/batch?degree=3")
+    upload(page, "\n".join(["t,y", *(f"{t},{y}" for t, y in zip(years, warming, strict=True))]))
+    readout(page).to_contain_text("· t³")
+    text = page.locator(".gd-row span").nth(1).inner_text().translate(str.maketrans("−", "-", " ,"))
+    coefficients = [float(number) for number in re.findall(r"[-+]?\d[\d.]*(?:e[-+]\d+)?", text)]
+    expected = gdviz.descend(years, warming, degree=3).predict(years)
+    assert np.polyval(coefficients[::-1], years) == pytest.approx(expected, abs=0.005)

@@ -76,7 +76,7 @@ def only_just_within(case):
     assert gaps[-1] <= CLOSE < last(gaps, 0.05).max() or len(gaps) < 3
 
 
-@claim(f"it ends with (?!a cost)[^;]*? # where {BEST} has #")
+@claim(f"it ends with [^;]*? # where {BEST} has #")
 def ends_with(case, here, best):
     j = np.abs(case.truth.best - best).argmin() if abs(best) > 1e-9 else None
     pairs = list(zip(case.run.theta[-1], case.truth.best, strict=True))
@@ -241,8 +241,9 @@ def lower_rate_does_not_diverge(case, rate):
     assert case.rerun(learning_rate=rate / 1e4).verdict != "diverged"
 
 
-@claim(f"it ends with a cost of # where {BEST} has #")
-def ends_with_a_cost(case, here, best):
+@claim(f"it ends #% from {BEST}, with a cost of # against #")
+def ends_with_a_cost(case, percent, here, best):
+    assert percent == pytest.approx(100 * case.truth.gaps(case.run.theta[-1])[0], rel=0.05)
     expected = case.truth.costs(case.run.theta[-1])[0], case.truth.minimum
     assert here > best and (here, best) == pytest.approx(expected, rel=1e-3)
 
@@ -301,3 +302,10 @@ def has_waited(case, epochs):
 @claim("already within 0.1% of the minimum")
 def costs_next_to_the_minimum(case):
     assert case.truth.excess_cost(case.run.theta[-1])[0] < 1e-3 * case.truth.minimum
+
+
+@claim(r"(?:with|which cost) #(?:, and no lower| on them).*\. It ends at #")
+def best_and_last_held_out_costs(case, best, last):
+    costs = held_out_costs(case)
+    assert (best, last) == pytest.approx((costs.min(), costs[-1]), rel=6e-3)
+    assert ("than the start" in case.sentence) == (costs[0] == costs.min())

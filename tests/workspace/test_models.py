@@ -1,11 +1,15 @@
 """Choosing a model, and what becomes of it when the data changes."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import metrics
 
 from gdviz.core.work_limits import most_quick_rows
 from gdviz.data.examples import EXAMPLES
+from gdviz.figures.dots import drawn_rows
+from gdviz.figures.scene import build_scene
+from gdviz.figures.timeline import entries_for
 from gdviz.workspace.actions import data, player
 from gdviz.workspace.actions.changes import change, reset_settings
 from gdviz.workspace.actions.models import choose_model, cure_on_offer
@@ -14,6 +18,8 @@ from gdviz.workspace.addresses import address_query, shared_query
 from gdviz.workspace.coefficient_table import coefficient_table
 from gdviz.workspace.rate_bar import rate_bar
 from gdviz.workspace.remedies import remedies
+from gdviz.workspace.state import State
+from gdviz.workspace.verdicts import complaint_about
 from tests.claims.cases import MODELS
 from tests.claims.oracle import read_number
 
@@ -189,7 +195,8 @@ def test_the_table_of_coefficients_agrees_with_scikit_learn(open_tab):
 
     rows, y, fit, out = table_and_data("data=tips&loss=absolute")
     assert [
-        read_number(rows[name]) for name in ("cost", "held-out cost", "RMSE", "R²")
+        read_number(rows[name])
+        for name in ("cost", "held-out cost", "training RMSE", "training R²")
     ] == pytest.approx(
         [
             metrics.mean_absolute_error(y[~out], fit[~out]),
@@ -210,7 +217,8 @@ def test_a_kept_run_outlives_a_change_of_model(open_tab):
     tab = open_tab("batch?data=outlier")
     tab.act(player.keep_run)
     tab.act(change, loss="huber", degree=2)
-    labels = [run.label for run in tab.act(player.keep_run).kept_runs]
+    state = tab.act(player.keep_run)
+    labels = [run.label for run in state.kept_runs]
     assert labels[0].startswith("batch") and labels[1].startswith("Huber δ 0.")
 
 
@@ -221,3 +229,72 @@ def test_too_much_work_is_refused_or_cut_with_the_cause(open_tab):
     assert state.settings.degree == 1 and f"more than {most:,} rows" in state.notices[0]
     state = tab.act(change, steps=9000)
     assert state.settings.steps == 1500 and "this model on 100,000 rows" in state.notices[-1]
+
+
+@pytest.mark.parametrize(
+    ("changes", "has_curve"),
+    [
+        ({"scale": "none"}, True),
+        ({"cost": "mse"}, True),
+        ({"l2": 0.1}, False),
+        ({"loss": "huber"}, False),
+        ({"validation": 0.2}, False),
+    ],
+)
+def test_a_kept_run_is_never_drawn_with_a_cost_that_it_did_not_have(open_tab, changes, has_curve):
+    tab = open_tab("batch?data=outlier")
+    tab.act(player.keep_run)
+    state = tab.act(change, **changes)
+    fit, cost, _ = build_scene(
+        entries_for([run_of(state)]), state.prepared.labels, kept_runs=state.kept_runs
+    )["panels"]
+    drawn = [
+        any(each.get("line", {}).get("dash") == "solid" for each in panel["data"])
+        for panel in (fit, cost)
+    ]
+    assert drawn == [True, has_curve]
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2, 4, 5])
+def test_a_cure_for_overfitting_does_better_than_not_descending_at_all(open_tab, seed):
+    state = open_tab(f"batch?data=overfit&seed={seed}").state()
+    offers = remedies(state.prepared, state.settings, run_of(state))
+    assert offers and run_of(state).verdict == "overfitting"
+    for offer in offers:
+        costs = run_of(State(settings=offer.settings)).validation_cost
+        assert costs[-1] < costs[0]
+
+
+def test_a_link_with_too_high_a_degree_gives_up_only_that(open_tab):
+    state = open_tab("batch?data=overfit&degree=20&loss=huber").state()
+    assert address_query(state) == {"data": "overfit", "loss": "huber"}
+    assert "cannot pin down 21" in state.notices[0] and "curve of degree 12" in state.notices[1]
+
+
+def test_three_classes_are_explained(open_tab):
+    tab = open_tab()
+    state = tab.act(upload, "exam.csv", (EXAM + "20,6,maybe\n21,7,maybe\n").encode())
+    assert state.settings.kind == "line" and "“passed” has 3 values" in state.notices[0]
+    tab.has_seen(state.notices)
+    assert "“passed” has 3 values" in tab.act(choose_model, "classifier").notices[-1]
+
+
+def test_a_rare_class_is_drawn_and_its_accuracy_does_not_flatter(open_tab):
+    x = np.random.default_rng(0).normal(size=20_000)
+    y = x + np.random.default_rng(1).logistic(size=20_000) > 6
+    state = open_tab().act(
+        upload, "rare.csv", pd.DataFrame({"x": x, "y": 1 * y}).to_csv(index=False).encode()
+    )
+    run = run_of(state)
+    assert y[drawn_rows(run.problem)].sum() >= 30 and (run.predict(x) < 0.5).all()
+    assert "always answering “y = 0”" in complaint_about(run, state.prepared.labels)
+    other = open_tab("batch?data=exam").state()
+    assert complaint_about(run_of(other), other.prepared.labels) == ""
+
+
+def test_new_scaling_keeps_a_starting_curve(open_tab):
+    tab, x = open_tab("batch?data=curve&degree=4&start=1,-1,0.5,2,0.3"), np.linspace(0.1, 1.9)
+    before = run_of(tab.state()).predict(x, 0)
+    for scale in ("none", "xy", "decorrelate"):
+        state = tab.act(change, scale=scale)
+        assert run_of(state).predict(x, 0) == pytest.approx(before, abs=0.02) and not state.notices

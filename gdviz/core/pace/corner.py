@@ -11,16 +11,17 @@ from gdviz.core.pace.steady import SteadyPace
 from gdviz.core.plan import Batching, Request
 from gdviz.core.problem import Problem, once_per_problem
 from gdviz.core.rounding import round_down
-from gdviz.core.stability import curvature_from_afar, row_curvature
+from gdviz.core.stability import curvature_from_afar, mean_curvatures, row_curvature
 
 
 @once_per_problem
 def has_corner(problem: Problem) -> bool:
     """Huber's loss with a small δ is as good as one."""
     loss = problem.model.loss
-    if loss.is_smooth:
-        return False
-    return loss.most_curvature is None or curvature_from_afar(problem) < loss.most_curvature / 5
+    if loss.is_smooth or loss.most_curvature is None:
+        return not loss.is_smooth
+    near, far = mean_curvatures(problem)
+    return near < loss.most_curvature / 2 or far < loss.most_curvature / 30
 
 
 def half_lives_to_settle(problem: Problem, start: tuple[float, ...] | None, noisy: bool) -> int:

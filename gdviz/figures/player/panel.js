@@ -109,7 +109,8 @@ class Panel {
         shape.y = shape.y.map((y, i) => (y !== null && up(y) + across(shape.x[i]) < reach ? y : null));
       }
       if (this.home.xaxis.type === "date") shape.x = asDates(shape.x);
-      return shape;
+      // Plotly hides a trace with no points, and in an animation others go with it.
+      return shape.x.length ? shape : { x: [null], y: [null] };
     });
     this.away.hidden = !away;
     return shapes;

@@ -57,7 +57,7 @@ class Player {
     Object.assign(root, { tabIndex: 0, role: "group", ariaLabel: "Player. Space plays, and the arrow keys step." });
     const hasMore = Boolean(runs[0].accuracy || runs[0].heldOutCost);
     root.classList.toggle("gd-race", runs.length > 1);
-    root.classList.toggle("gd-long", scene.equation.terms.length > 3 || hasMore);
+    root.classList.toggle("gd-long", scene.equation.isLong || hasMore);
     root.classList.toggle("gd-more", hasMore);
     root.style.setProperty("--accent", runs.length > 1 ? "#66728a" : runs[0].color);
     this.part("kept").replaceChildren(

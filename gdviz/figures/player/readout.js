@@ -7,19 +7,19 @@ function element(tag, className, text = "") {
 const PHONE = matchMedia("(max-width: 640px)");
 const GROUPED = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 
-function written(value) {
+function written(value, digits = 5) {
   const size = Math.abs(value);
-  let text = size.toPrecision(5);
+  let text = size.toPrecision(digits);
   if (size === 0) text = "0";
-  else if (size >= 1e9 || size < 1e-4) text = size.toExponential(3);
-  else if (size >= 1e4) text = GROUPED.format(size);
+  else if (size >= 1e9 || size < 1e-4) text = size.toExponential(digits > 5 ? digits - 1 : 3);
+  else if (size >= 10 ** (digits - 1)) text = GROUPED.format(size);
   return (value < 0 ? "−" : "") + text;
 }
 
-function equationOf({ run, frame }, { before, terms, factors, after }) {
+function equationOf({ run, frame }, { before, terms, factors, digits, after }) {
   const parts = terms.map((term, j) => {
     const value = run.coefficients[j][frame] * factors[j];
-    const number = j ? `${value < 0 ? "−" : "+"} ${written(Math.abs(value))}` : written(value);
+    const number = j ? `${value < 0 ? "−" : "+"} ${written(Math.abs(value), digits)}` : written(value, digits);
     return term ? `${number} · ${term}` : number;
   });
   return before + parts.join(" ") + after;
@@ -28,13 +28,13 @@ function equationOf({ run, frame }, { before, terms, factors, after }) {
 // Never 100% while a row is wrong.
 const percent = (share) => `${share > 0.99 && share < 1 ? Math.floor(share * 1000) / 10 : Math.round(100 * share)}%`;
 
-function scoresOf({ run, frame }, { minimum, runs }) {
+function scoresOf({ run, frame }, { minimum, heldOutName, runs }) {
   const parts = [`cost ${written(run.cost[frame])}`];
   if (runs.length === 1 && minimum !== null && !PHONE.matches) parts.push(`minimum ${written(minimum)}`);
   if (run.accuracy) parts.push(`accuracy ${percent(run.accuracy[frame])}`);
   if (run.heldOutCost) {
     const accuracy = run.heldOutAccuracy ? `, ${percent(run.heldOutAccuracy[frame])}` : "";
-    parts.push(`held out ${written(run.heldOutCost[frame])}${accuracy}`);
+    parts.push(`${heldOutName} ${written(run.heldOutCost[frame])}${accuracy}`);
   }
   return parts.join(" · ");
 }

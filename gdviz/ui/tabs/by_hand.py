@@ -81,6 +81,8 @@ def _notes(labels: Labels, run: Run, at: int, parameters: Sequence[int]) -> Iter
         yield f"{', '.join(terms)}."
     if model.scale == "decorrelate":
         yield "Undoing the decorrelation mixes all of θ into each coefficient."
+    if model.scales_y and vars(model.loss):
+        yield "δ is divided by σy, as y is."
     if model.l1:
         yield "shrink(θ, d) moves θ towards 0 by d, and stops there."
     for j in (j for j in parameters if labels.per(j)):

@@ -1,7 +1,7 @@
 """A widget for each setting, made from its declaration. Widgets own nothing."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -79,7 +79,10 @@ class Controls:
         options, title = self._options(name, choice), choice.titles.__getitem__
         shown = self._bound(name)
         if name in AS_BUTTONS:
-            st.segmented_control(options=options, format_func=title, required=True, **shown)
+            width: Literal["stretch", "content"] = "stretch" if name == "scale" else "content"
+            st.segmented_control(
+                options=options, format_func=title, required=True, width=width, **shown
+            )
         else:
             st.selectbox(options=options, format_func=title, filter_mode=None, **shown)
 

@@ -71,7 +71,7 @@ def _as_set(settings: Settings, name: str) -> str:
 def _choose_model(settings: Settings, controls: Controls) -> None:
     shown = showing("model", settings.kind, choose_model)
     st.segmented_control(
-        "Model", list(KINDS), format_func=KINDS.__getitem__, required=True, **shown
+        "Model", list(KINDS), format_func=KINDS.__getitem__, required=True, width="stretch", **shown
     )
     if settings.kind != "line":
         controls.show("degree")

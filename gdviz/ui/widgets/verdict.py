@@ -6,13 +6,14 @@ import streamlit as st
 
 from gdviz.core.run import Run
 from gdviz.figures.labels import Labels
-from gdviz.workspace.verdicts import HEADLINES, explain
+from gdviz.workspace.verdicts import HEADLINES, complaint_about, explain
 
 
 def show_verdict(run: Run, labels: Labels, complaint: str = "") -> None:
     """A descent can succeed and its fit be poor. `complaint` then says so, and it is not green."""
     tone, sentence = run.verdict, explain(run, labels)
-    if complaint and run.verdict in ("converged", "noise-floor"):
+    has_arrived = run.verdict in ("converged", "noise-floor")
+    if has_arrived and (complaint := complaint or complaint_about(run, labels)):
         tone, sentence = "poor-fit", f"{sentence} {complaint}"
     show_banner(tone, HEADLINES[run.verdict], sentence)
 

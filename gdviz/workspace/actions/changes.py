@@ -35,7 +35,7 @@ def change(state: State, /, **changes: Any) -> State:
     before, settings = state.settings, state.settings.changed(**changes)
     if changes.get("start"):
         _check_start(state, changes["start"])
-    elif before.start and changes.keys() == {"scale"} and before.degree == 1:
+    elif before.start and changes.keys() == {"scale"}:
         rescaled = prepare(state.prepared.source, settings).problem
         settings = replace(
             settings, start=same_line(before.start, state.prepared.problem, rescaled)

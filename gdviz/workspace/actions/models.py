@@ -1,9 +1,10 @@
 """Choosing between a line, a curve and a classifier, and curing an example's poor fit."""
 
+from gdviz.core.checks import InputError
 from gdviz.data.examples import EXAMPLES, Cure
 from gdviz.workspace.actions.changes import change_and_replay
 from gdviz.workspace.actions.data import choose_data
-from gdviz.workspace.models import class_sizes
+from gdviz.workspace.models import class_sizes, many_classes_notice
 from gdviz.workspace.state import State
 
 FIRST_CLASSES = "overlapping"
@@ -20,7 +21,11 @@ def choose_model(state: State, kind: str) -> State:
             f"A classifier needs a y with two values, and “{dataset.y_name}” has more. "
             f"So this is the example “{EXAMPLES[FIRST_CLASSES].title}”."
         )
-    return change_and_replay(state, loss="logistic", degree=1)
+    try:
+        return change_and_replay(state, loss="logistic", degree=1)
+    except InputError as refusal:
+        table = state.prepared.source.table
+        return state.telling(str(refusal), *many_classes_notice(table, table.names))
 
 
 def cure_on_offer(state: State) -> Cure | None:

@@ -12,7 +12,7 @@ from gdviz.workspace.addresses import check_digits, variant_is_in_address
 from gdviz.workspace.challenges import lesson_name
 from gdviz.workspace.library import library
 from gdviz.workspace.links import read_query
-from gdviz.workspace.models import with_plain_line
+from gdviz.workspace.models import fallback_notice, simpler_models, with_plain_line
 from gdviz.workspace.own_data import is_own
 from gdviz.workspace.settings import DATA_SETTINGS, DEFAULTS, Settings
 from gdviz.workspace.state import State
@@ -68,12 +68,16 @@ def _arrive_at(state: State, settings: Settings) -> State:
         state, settings = _find_own_data(state, settings)
     usual_columns = replace(settings, x=(), y="", start=(), axes=())
     usual_sheet = replace(usual_columns, sheet="", keep=())
-    tries = (settings, usual_columns, usual_sheet)
-    for wanted in (each for tried in tries for each in (tried, with_plain_line(tried))):
-        try:
-            return adopt(state, wanted)
-        except (InputError, TableError) as error:
-            state = state.telling(str(error))
+    for columns in (settings, usual_columns, usual_sheet):
+        refusals: list[str] = []
+        for wanted in simpler_models(columns):
+            try:
+                after = adopt(state.telling(*refusals[:1]), wanted)
+            except (InputError, TableError) as error:
+                refusals.append(str(error))
+            else:
+                return after.telling(fallback_notice(wanted)) if refusals else after
+        state = state.telling(refusals[-1])
     return adopt(state.telling("This is the basic example."), with_basic_data(settings))
 
 

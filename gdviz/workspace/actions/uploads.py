@@ -11,7 +11,7 @@ from gdviz.data.reading.separators import HEAD_LINES
 from gdviz.data.table import Table
 from gdviz.workspace.actions.changes import adopt, change, mention_resets
 from gdviz.workspace.actions.data import add_own
-from gdviz.workspace.models import with_suitable_model
+from gdviz.workspace.models import many_classes_notice, with_suitable_model
 from gdviz.workspace.own_data import File, PendingUpload, Upload
 from gdviz.workspace.settings import Settings
 from gdviz.workspace.sources import Source
@@ -93,6 +93,7 @@ def _receive(state: State, file: File) -> State:
             settings = _settings_for(table, state.settings)
             data = _as_upload(file, title, table, settings)
             settings, notices = with_suitable_model(data.source, settings)
+            notices += many_classes_notice(table, table.names[-1:])
         cleared = state.with_work(pending=None, awaited=None).telling(*notices)
         return add_own(cleared, state.work.next_name("upload"), data, settings)
     except (InputError, TableError) as error:
