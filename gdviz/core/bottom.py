@@ -59,7 +59,7 @@ class Search:
         ]
         self.parts = [Regression(part, Penalty(), rows) for part, rows in parts if np.any(rows[2])]
         self.narrowest = max(1e-7 * unit, 1e-11 * float(np.abs(y).max()))
-        self.widest = self._usual_residual(self.to_theta @ self.start)
+        self.widest = self._scatter(self.to_theta @ self.start)
         if not loss.unit_power:  # Its predictions need not be in y's units.
             self.widest = min(self.widest, max(1.0, 1e3 * self.narrowest))
         around = (self.to_theta @ self.start @ x[:, :100])[:, None] + [-self.widest, self.widest]
@@ -134,17 +134,28 @@ class Search:
             slopes[np.abs(slopes * self.sizes) < self.narrowest] = 0
         return theta
 
-    def _usual_residual(self, theta: Floats) -> float:
+    def _scatter(self, theta: Floats) -> float:
         x, y, _ = self.objective.rows
         return max(float(np.median(np.abs(theta @ x - y))), 1e-2 * self.unit, self.narrowest)
 
     def _bowl_at(self, theta: Floats) -> Bowl:
         """Each row counts by its curvature, over as wide a window as the rows are scattered."""
         loss, (x, y, weight) = self.objective.loss, self.objective.rows
-        window = 1e-4 * self.unit if loss.is_smooth else self._usual_residual(theta)
+        window = 1e-4 * self.unit if loss.is_smooth else self._scatter(theta)
         bends = np.nan_to_num(newton.curvatures(loss, theta @ x, y, window), posinf=0).clip(min=0)
         bends += 1e-9 * bends.mean() or 1.0
         penalty = self.objective.penalty
         # Where L1 is all that holds a slope, it is felt much as L2 would be.
         holding = Penalty(penalty.l2 + 1e-2 * penalty.l1 / self.unit, 0, penalty.first_slope)
         return Bowl(np.vstack([x, theta @ x]) * np.sqrt(bends), float(weight)).with_l2(holding)
+
+
+def usual_residual(columns: Floats, unit: float) -> float:
+    """The median residual of the absolute loss's best fit, which no outlier can spoil."""
+    sample = columns[:, :: 1 + columns.shape[1] // 2000]
+    x, y, weight = sample[:-1], sample[-1], 1 / sample.shape[1]
+    slight = Penalty(1e-9, 0, first_slope=0)  # It settles whatever the rows leave open.
+    search = Search(Regression(Absolute(), slight, (x, y, weight)), Bowl(sample, weight), unit)
+    # That fit passes through one row for each parameter.
+    sizes = np.sort(np.abs(search.bottom().theta @ x - y))[min(len(x), len(y) - 1) :]
+    return max(float(np.median(sizes)), 1e-2 * unit)

@@ -127,6 +127,11 @@ def check_one_best_fit(
                 f"{names[term[0]]} is a duplicate or a combination of the features before it, so "
                 "there is no single best fit. Leave it out, or add an L2 penalty."
             )
+        if len(term) > 1 and model.scale == "decorrelate" and 0 < share < 0.9999:
+            raise InputError(
+                f"A few rows lie so far from the rest that {term_name(term, names)} loses all its "
+                "digits. Use a lower degree, or take the logarithm of x."
+            )
         if len(term) > 1 and share < 1e-12 and not model.penalty:
             other = "" if model.scale == "decorrelate" else "decorrelate the terms, "
             raise InputError(

@@ -54,10 +54,9 @@ class Regression:
         """Σᵢ loss′(θ·xᵢ, yᵢ) xᵢ. Many rows are taken a half at a time."""
         if len(y) <= BLOCK:
             return add_up(self.loss.derivative(predict(theta, x), y), x)
-        half = len(y) // 2
-        return self._total_pull(theta, x[:, :half], y[:half]) + self._total_pull(
-            theta, x[:, half:], y[half:]
-        )
+        halves = slice(len(y) // 2), slice(len(y) // 2, None)
+        first, second = (self._total_pull(theta, x[:, half], y[half]) for half in halves)
+        return first + second
 
     def cost(self, theta: Floats) -> Floats:
         """J at θ, or at each θ of an array indexed [parameter, ...]."""

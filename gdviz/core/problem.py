@@ -10,10 +10,9 @@ from numpy.typing import ArrayLike
 
 from gdviz.core import inputs
 from gdviz.core.arrays import Floats, Ints
-from gdviz.core.bottom import Bottom, Search
+from gdviz.core.bottom import Bottom, Search, usual_residual
 from gdviz.core.features import terms_up_to
 from gdviz.core.inputs import Spread
-from gdviz.core.losses import Absolute
 from gdviz.core.model import Model
 from gdviz.core.objective import Regression
 from gdviz.core.penalties import Penalty
@@ -75,7 +74,7 @@ class Problem:
         self.squares = Bowl(self.columns, 1 / self.rows)  # Half the mean squared error.
         inputs.check_one_best_fit(self.squares, self.terms, names, model)
 
-        self.model = model
+        self.model = model  # Until its loss has been suited to the data, which needs all the above.
         self.model = replace(model, loss=model.loss.suited_to(self._usual_residual))
         self.objective = self._objective(self.columns, model.penalty, self.squares)
         self.held_out_objective = None
@@ -93,17 +92,8 @@ class Problem:
         )
 
     def _usual_residual(self) -> float:
-        """In y's units. It is that of the absolute loss's best fit, which no outlier can spoil."""
-        table, unit = (
-            self.columns[:, :-1][:, :: 1 + self.rows // 2000],
-            self.unit / self.scaling.y_unit,
-        )
-        x, y, weight = table[:-1], table[-1], 1 / table.shape[1]
-        slight = Penalty(1e-9, 0, first_slope=0)  # It settles whatever the rows leave open.
-        search = Search(Regression(Absolute(), slight, (x, y, weight)), Bowl(table, weight), unit)
-        # That fit passes through one row for each parameter.
-        sizes = np.sort(np.abs(search.bottom().theta @ x - y))[min(self.parameters, len(y) - 1) :]
-        return max(float(np.median(sizes)), 1e-2 * unit) * self.scaling.y_unit
+        y_unit = self.scaling.y_unit
+        return usual_residual(self.columns[:, :-1], self.unit / y_unit) * y_unit
 
     def cost(self, scaled_theta: Floats) -> Floats:
         """The cost over all the training rows, in the data's units."""

@@ -14,10 +14,8 @@ MOST_POINTS, SAMPLED_POINTS = 250, 180  # More would slow the playback.
 
 def drawn_rows(problem: Problem, runs: int = 1) -> Ints:
     """All the rows, or a fixed random sample with the extremes, since those pull the line most."""
-    most, rows = (
-        MOST_POINTS // (runs if picture_of(problem) == "predictions" else 1),
-        len(problem.y),
-    )
+    rows = len(problem.y)
+    most = MOST_POINTS // (runs if picture_of(problem) == "predictions" else 1)
     if rows <= most:
         return np.arange(rows)
     most = min(most, SAMPLED_POINTS)

@@ -106,9 +106,9 @@ def select(source: Source, settings: Settings) -> Dataset:
 
 def _check_work(dataset: Dataset, model: Model) -> None:
     parameters = len(terms_up_to(model.degree, len(dataset.x_names), model.intercept))
-    if len(dataset.y) > (most := most_quick_rows(model, parameters)) and not (
-        model.has_squared_loss and model.degree == 1
-    ):
+    most = most_quick_rows(model, parameters)
+    suits_any_file = model.has_squared_loss and model.degree == 1
+    if len(dataset.y) > most and not suits_any_file:
         raise InputError(
             f"With {parameters} coefficients, this model is too much work for more than {most:,} "
             f"rows, and the data has {len(dataset.y):,}. Use a simpler model, or fewer rows."

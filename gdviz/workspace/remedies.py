@@ -56,14 +56,10 @@ def is_quick_to_try(prepared: PreparedData, run: Run) -> bool:
 def _has_worked(before: Run, after: Run) -> bool:
     """Converged, or for a noisy run, at a noise floor that is closer and low, or half as high."""
     if before.verdict == "overfitting":
-        return after.verdict not in ("overfitting", "diverged") and _does_better_held_out(
-            before, after
-        )
-    if before.verdict == "diverged" and after.verdict in (
-        "no-minimum",
-        "overfitting",
-        "stopped-early",
-    ):
+        is_sound = after.verdict not in ("overfitting", "diverged")
+        return is_sound and _does_better_held_out(before, after)
+    has_no_goal = after.verdict in ("no-minimum", "overfitting", "stopped-early")
+    if before.verdict == "diverged" and has_no_goal:
         return bool(after.final_cost < after.problem.cost(after.scaled_theta[0]))
     if after.verdict in ("overfitting", "stopped-early"):
         return after.diagnosis.converged_at is not None or _does_better_held_out(before, after)

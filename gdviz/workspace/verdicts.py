@@ -66,10 +66,8 @@ def _ending(run: Run, labels: Labels) -> tuple[str, bool]:
         is_far_off = run.diagnosis.last_gap > FAR_OFF
         apart = f"{number(100 * run.diagnosis.last_gap, 2)}% from {labels.best}"
         return f"it ends {apart}, with a cost of {here} against {best}", is_far_off
-    gaps, first = (
-        coefficient_gaps(problem, run.scaled_theta[-1] - goal),
-        int(problem.model.intercept),
-    )
+    gaps = coefficient_gaps(problem, run.scaled_theta[-1] - goal)
+    first = problem.model.penalty.first_slope
     # A wrong slope drags the intercept with it, and matters more.
     j = first + int(gaps[first:].argmax()) if gaps[first:].max() > FAR_OFF else int(gaps.argmax())
     factor = labels.factors[j]
@@ -77,9 +75,8 @@ def _ending(run: Run, labels: Labels) -> tuple[str, bool]:
         run.theta[-1, j] * factor, problem.scaling.to_data_units(goal)[j] * factor
     )
     name = labels.parameter(j, stated=True)
-    return f"it ends with {name} {here} where {_best(run, labels)} has {best}", bool(
-        gaps[j] > FAR_OFF
-    )
+    ending = f"it ends with {name} {here} where {_best(run, labels)} has {best}"
+    return ending, bool(gaps[j] > FAR_OFF)
 
 
 def _told_apart(first: float, second: float) -> tuple[str, str]:
@@ -208,11 +205,8 @@ def _rate_now(run: Run) -> str:
 
 
 def _noise_floor(run: Run) -> str:
-    batching, minimum, excess = (
-        run.plan.batching,
-        run.problem.bottom_cost,
-        run.diagnosis.excess_cost,
-    )
+    batching = run.plan.batching
+    minimum, excess = run.problem.bottom_cost, run.diagnosis.excess_cost
     above = f"{number(100 * excess / minimum, 2)}%" if excess < 100 * minimum else number(excess, 2)
     cost = f"with its cost of late about {above} above the minimum"
     if run.problem.fits_exactly:  # The rows agree, so the jitter is the optimizer's own.

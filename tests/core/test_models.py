@@ -290,3 +290,11 @@ def test_terms_that_add_nothing_are_named():
     with pytest.raises(gdviz.InputError, match=r"x.*³ cannot be told from a combination"):
         gdviz.descend(x, np.cos(np.arange(30)), degree=3)
     assert gdviz.descend(x, np.cos(np.arange(30)), degree=3, l2=0.1).verdict == "converged"
+
+
+def test_a_degree_that_only_rounding_could_fit_is_refused():
+    countries = EXAMPLES["gapminder"].frame()
+    x, y = countries.Population, countries["Life expectancy"]
+    assert gdviz.descend(x, y, degree=10).verdict == "converged"
+    with pytest.raises(gdviz.InputError, match="loses all its digits"):
+        gdviz.descend(x, y, degree=20)

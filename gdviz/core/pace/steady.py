@@ -91,15 +91,9 @@ class SteadyPace:
         if problem.model.has_squared_loss:
             return 0.0
         start = self.start + np.zeros(problem.parameters)
-        away, height = (
-            start - problem.bottom.theta,
-            float(problem.cost(start)) - problem.bottom_cost,
-        )
-        if not height > 0:
-            return 0.0
-        return float(
-            problem.bottom.curvatures[-1] * (away @ away) * problem.scaling.cost_unit / height
-        )
+        away = start - problem.bottom.theta
+        height = (float(problem.cost(start)) - problem.bottom_cost) / problem.scaling.cost_unit
+        return float(problem.bottom.curvatures[-1] * (away @ away) / height) if height > 0 else 0.0
 
     def mean_share(self, half_lives: float) -> float:
         """The average share of the starting rate, over a run of this many half-lives."""

@@ -18,7 +18,7 @@ def choose_model(state: State, kind: str) -> State:
         return change_and_replay(state, loss=loss, degree=degree)
     if settings.data in EXAMPLES and not class_sizes(dataset.y):
         return choose_data(state, FIRST_CLASSES).telling(
-            f"A classifier needs a y with two values, and “{dataset.y_name}” has more. "
+            f"A classifier needs a y with two values, which “{dataset.y_name}” is not. "
             f"So this is the example “{EXAMPLES[FIRST_CLASSES].title}”."
         )
     try:
