@@ -53,7 +53,7 @@ def usual_rate(problem: Problem, plan: Plan) -> float:
         sampling=plan.batching.sampling,
         start=plan.start,
         optimizer=plan.optimizer,
-        schedule=None if has_corner(problem) else "constant",
+        schedule=None if has_corner(problem, plan.batching.noisy) else "constant",
     )
     return make_plan(problem, request).learning_rate
 
@@ -95,7 +95,7 @@ def _batching(rows: int, request: Request) -> Batching:
 def _pace(problem: Problem, request: Request, batching: Batching) -> SteadyPace:
     if isinstance(request.optimizer, Adaptive):
         return AdaptivePace(problem, request, batching, request.optimizer)
-    if has_corner(problem):
+    if has_corner(problem, batching.noisy):
         return CornerPace(problem, request, batching)
     # Rows that all lie on one line agree at the bottom, which leaves no noise to decay away.
     if request.may_choose_decay and batching.noisy and not problem.fits_exactly:

@@ -22,7 +22,7 @@ class AdaptivePace(SteadyPace):
         super().__init__(problem, request, batching)
         self.optimizer, self.half_lives = optimizer, HALF_LIVES
         self.may_stop_early = request.patience is not None
-        if request.may_choose_decay and has_corner(problem):
+        if request.may_choose_decay and has_corner(problem, batching.noisy):
             self.schedule = "exponential"
             self.half_lives = half_lives_to_settle(problem, request.start, batching.noisy)
         elif request.may_choose_decay and batching.noisy:

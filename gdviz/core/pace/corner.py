@@ -13,15 +13,16 @@ from gdviz.core.problem import Problem, once_per_problem
 from gdviz.core.rounding import round_down
 from gdviz.core.stability import curvature_from_afar, mean_curvatures, row_curvature
 
+_mean_curvatures = once_per_problem(mean_curvatures)
 
-@once_per_problem
-def has_corner(problem: Problem) -> bool:
-    """Huber's loss with a small δ is as good as one."""
+
+def has_corner(problem: Problem, noisy: bool) -> bool:
+    """Huber's loss with a small δ is as good as one, and sooner where noise keeps θ outside δ."""
     loss = problem.model.loss
     if loss.is_smooth or loss.most_curvature is None:
         return not loss.is_smooth
-    near, far = mean_curvatures(problem)
-    return near < loss.most_curvature / 2 or far < loss.most_curvature / 30
+    near, far = _mean_curvatures(problem)
+    return near < loss.most_curvature / 2 or far < loss.most_curvature / (5 if noisy else 30)
 
 
 def half_lives_to_settle(problem: Problem, start: tuple[float, ...] | None, noisy: bool) -> int:
