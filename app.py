@@ -7,7 +7,7 @@ from starlette.middleware import Middleware
 
 from gdviz.ui import shell
 from gdviz.ui.server import startup
-from gdviz.ui.server.assets import routes
+from gdviz.ui.server.assets import CompressedFrontEnd, routes
 from gdviz.ui.server.cookies import BrowserCookie
 from gdviz.ui.server.ordering import ActionsInOrder
 
@@ -38,5 +38,7 @@ def main() -> None:
 
 startup.prepare()
 app = st.App(
-    main, routes=routes(), middleware=[Middleware(BrowserCookie), Middleware(ActionsInOrder)]
+    main,
+    routes=routes(),
+    middleware=[Middleware(each) for each in (CompressedFrontEnd, BrowserCookie, ActionsInOrder)],
 )

@@ -24,20 +24,30 @@ UNTIL_SHOWN = """(text) => { window.took = new Promise((done) => addEventListene
   const look = () => requestAnimationFrame(shown() ? () => done(performance.now() - start) : look);
   look();
 }, { once: true, capture: true })) }"""
-# Moves the slider as a hand would, and times each value until its picture has been painted.
+# Moves the slider as a hand would, and times each value until its picture has been drawn.
 DRAG = """async () => {
   const slider = document.querySelector(".gd-track input"), times = [];
+  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  const send = WebSocket.prototype.send;
+  let messages = 0;
+  WebSocket.prototype.send = function (message) { messages++; send.call(this, message); };
+  const pressed = performance.now();
+  slider.dispatchEvent(new Event("pointerdown"));
+  slider.dispatchEvent(new Event("input"));
+  while (document.querySelector(".gd-word").hidden) await frame();
+  const first = performance.now() - pressed;
   for (let move = 0; move < 40; move++) {
-    slider.value = Number(slider.min) + 1.5 + move / 20;
+    await new Promise((done) => setTimeout(done, 17 * Math.random()));
+    slider.value = Number(slider.min) + 0.5 + move / 10;
     const start = performance.now();
-    const drawn = new Promise((done) => addEventListener("gd-drawn", done, { once: true }));
     slider.dispatchEvent(new Event("input"));
-    await drawn;
-    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    await frame();
     times.push(performance.now() - start);
   }
   slider.dispatchEvent(new Event("change"));
-  return times;
+  while (!document.querySelector(".gd-word").hidden) await frame();
+  WebSocket.prototype.send = send;
+  return [first, times, messages];
 }"""
 # Counts the frames that Plotly draws in the first panel over one whole playback.
 PLAY = """() => new Promise((done) => {
@@ -78,6 +88,12 @@ def change_time(page):
         page.wait_for_timeout(300)
     page.close()
     return statistics.median(times)
+
+
+def report_drag(page, what):
+    first, times, messages = page.evaluate(DRAG)
+    note = f"the first picture after {first:.0f} ms; {messages} messages"
+    report(f"{what}: dragging the rate", statistics.median(times), "ms", at_most=25, note=note)
 
 
 def upload_time(page, raw):
@@ -156,12 +172,7 @@ def main():
             for name in PAGES:
                 page = open_page(browser, f"{ours.url}/{name}")
                 report(f"/{name}: playback, 100 rows", page.evaluate(PLAY), "fps", 55)
-                report(
-                    f"/{name}: dragging the rate, 100 rows",
-                    statistics.median(page.evaluate(DRAG)),
-                    "ms",
-                    at_most=100,
-                )
+                report_drag(page, f"/{name}, 100 rows")
                 report(
                     f"/{name}: upload to first picture, 1,000,000 rows",
                     upload_time(page, million),
@@ -169,16 +180,20 @@ def main():
                 )
                 page.wait_for_timeout(1000)
                 report(f"/{name}: playback, 1,000,000 rows", page.evaluate(PLAY), "fps", 55)
-                report(
-                    f"/{name}: dragging the rate, 1,000,000 rows",
-                    statistics.median(page.evaluate(DRAG)),
-                    "ms",
-                    at_most=100,
-                )
+                report_drag(page, f"/{name}, 1,000,000 rows")
                 page.close()
             for address in ["compare", "stochastic?steps=50000", "stochastic?data=iris"]:
                 page = open_page(browser, f"{ours.url}/{address}")
                 report(f"/{address}: playback", page.evaluate(PLAY), "fps", 55)
+                page.close()
+
+            for address in [
+                "stochastic?optimizer=adam",
+                "mini-batch?data=ring",
+                "batch?data=overfit",
+            ]:
+                page = open_page(browser, f"{ours.url}/{address}")
+                report_drag(page, f"/{address}")
                 page.close()
 
             name, raw = (

@@ -1,4 +1,4 @@
-"""A class of 100 on one process, over loopback. `make load ARGS=class` runs one part."""
+"""A class on one process, over loopback. `make load ARGS=class` runs one part."""
 
 import asyncio
 import itertools
@@ -39,6 +39,42 @@ async def learn(server, seed, until, times, faults):
             took_effect = learner.scene and (learner.page, learner.query) != before
             faults += [] if took_effect else ["a change had no effect"]
         faults += learner.faults
+
+
+async def change_steps(server, seed, until, times, faults):
+    dice = random.Random(seed)
+    lengths = iter(dice.sample(range(51, 1000, 2), 400))
+    await asyncio.sleep(dice.uniform(0, 2 * PAUSE))
+    async with visiting(server, "stochastic", f"seed={seed}") as learner:
+        while await asyncio.sleep(dice.uniform(0.5, 1.5) * PAUSE, time.monotonic() < until):
+            times.append((await learner.type("steps", next(lengths)))[0])
+        faults += learner.faults
+
+
+async def drag(server, seed, until, times, faults):
+    """The whole class is on one screen, as in a lesson. A drag is a press and a release."""
+    dice = random.Random(seed)
+    await asyncio.sleep(dice.uniform(0, 2 * PAUSE))
+    async with visiting(server, "stochastic") as learner:
+        times.append((await learner.tell_player(previews=True))[0])
+        while await asyncio.sleep(dice.uniform(0.5, 1.5) * PAUSE, time.monotonic() < until):
+            rate = float(f"{10 ** dice.uniform(-3, 0.3):.2g}")
+            times.append((await learner.tell_player(rate=rate))[0])
+        faults += learner.faults
+
+
+async def hold_large_class(what, behaviours):
+    times, faults = [], []
+    with harness.serving() as server:
+        process, until = psutil.Process(server.process.pid), time.monotonic() + CLASS_SECONDS
+        cpu = sum(process.cpu_times()[:2])
+        await asyncio.gather(
+            *(each(server, seed, until, times, faults) for seed, each in enumerate(behaviours))
+        )
+        cpu = (sum(process.cpu_times()[:2]) - cpu) / (len(times) + len(behaviours))
+    note = f"median {1000 * np.median(times):.0f} ms, {len(times):,} changes, {len(faults)} errors"
+    report(f"{what}: p95", 1000 * np.quantile(times, 0.95), "ms", at_most=300, note=note)
+    report(f"{what}: CPU for a request", 1000 * cpu, "ms", at_most=12)
 
 
 async def labour(server, raw, until, times, faults):
@@ -170,6 +206,8 @@ if __name__ == "__main__":
     parts = {
         "class": lambda: hold_class(False),
         "heavy": lambda: hold_class(True),
+        "steps": lambda: hold_large_class("150 changing the steps", [change_steps] * 150),
+        "drag": lambda: hold_large_class("200, half of them dragging", [drag, learn] * 100),
         "wide": beside_a_class,
         "soak": soak,
     }

@@ -12,14 +12,13 @@ from gdviz.ui.session import doing, session, showing
 from gdviz.ui.shell import stage
 from gdviz.ui.widgets.controls import Controls
 from gdviz.ui.widgets.heading import heading
-from gdviz.ui.widgets.player import fingerprint, show_player
+from gdviz.ui.widgets.player import fingerprint, live_rate_bar, show_player
 from gdviz.ui.widgets.text import literal, show_broken_files, without_images
 from gdviz.ui.widgets.verdict import show_banner
 from gdviz.workspace.actions import lessons as actions
 from gdviz.workspace.challenges import is_met, lesson_name, settings_for
 from gdviz.workspace.library import library
 from gdviz.workspace.links import settings_of
-from gdviz.workspace.rate_bar import rate_bar
 from gdviz.workspace.state import State
 from gdviz.workspace.verdicts import explain
 
@@ -136,7 +135,7 @@ def show_challenge(state: State) -> None:
         actions.answer_challenge_player,
         replay=name,
         view=fingerprint(prepared.key),
-        rate=rate_bar(run, settings.lr is None) | {"bare": True},
+        rate=live_rate_bar(state, prepared, settings, (), challenge.within) | {"bare": True},
     )
     st.space("xsmall")
     step = run.diagnosis.converged_at

@@ -21,10 +21,13 @@ class Run:
     units that the descent ran in. A run that overflows ends at its last finite step.
     """
 
-    def __init__(self, problem: Problem, plan: Plan) -> None:
+    def __init__(
+        self, problem: Problem, plan: Plan, walked: tuple[Runner, History] | None = None
+    ) -> None:
+        """`walked` is for steps that have been taken already, beside other runs'."""
         self.problem, self.plan = problem, plan
-        self.runner = Runner(problem, plan)
-        self.history = History(problem, *self.runner.take_steps())
+        self.runner = walked[0] if walked else Runner(problem, plan)
+        self.history = walked[1] if walked else History(problem, *self.runner.take_steps())
         self.states, self.steps = self.history.states, self.history.steps
         self.scaled_theta: Floats = self.states[0].T
         with np.errstate(all="ignore"):

@@ -70,19 +70,34 @@ class Runner:
                 return states[..., : done + kept], watch
         return states, watch
 
+    def take_steps_at(self, rates: Floats) -> Floats:
+        """For many starting rates at once: every state, indexed [rate, part, parameter, step]."""
+        plan, objective = self.plan, self.problem.objective
+        start = np.zeros((1 + len(plan.optimizer.memory), len(plan.start), len(rates)))
+        start[0] = np.array(plan.start)[:, None]
+        order = np.arange(plan.steps)
+        rows = ((x, y[:, None], weight) for x, y, weight in self._rows(order))
+        each_steps_rates = np.outer(plan.rates(order) / plan.learning_rate, rates)
+        steps = zip(rows, each_steps_rates, order + 1.0, strict=True)
+        with np.errstate(all="ignore"):
+            states = np.array([start, *walk(objective, plan.optimizer, list(start), steps)])
+        return np.ascontiguousarray(states.transpose(3, 1, 2, 0))
+
+    def _rows(self, order: Ints) -> list[Rows]:
+        """What each of these steps sees."""
+        if self.batches is None:
+            return [self.problem.objective.rows] * len(order)
+        table, factor = self.problem.take(self.batches[order]), self.problem.model.loss_factor
+        terms, sizes = table[:-1].swapaxes(0, 1).copy(), self.sizes.take(order % len(self.sizes))
+        return [
+            (x, y, factor / size) if size == len(y) else (x[:, :size], y[:size], factor / size)
+            for x, y, size in zip(terms, table[-1], sizes.tolist(), strict=True)
+        ]
+
     def _walk(self, start: Floats, done: int, count: int) -> Floats:
         order, optimizer = np.arange(done, done + count), self.plan.optimizer
-        rows: list[Rows] = [self.problem.objective.rows] * count
-        if self.batches is not None:
-            table, factor = self.problem.take(self.batches[order]), self.problem.model.loss_factor
-            sizes = self.sizes.take(order % len(self.sizes)).tolist()
-            rows = [
-                (x, y, factor / size) if size == len(y) else (x[:, :size], y[:size], factor / size)
-                for x, y, size in zip(
-                    table[:-1].swapaxes(0, 1).copy(), table[-1], sizes, strict=True
-                )
-            ]
-        steps = zip(rows, self.plan.rates(order).tolist(), (order + 1.0).tolist(), strict=True)
+        rates, numbers = self.plan.rates(order).tolist(), (order + 1.0).tolist()
+        steps = zip(self._rows(order), rates, numbers, strict=True)
         states = walk(self.problem.objective, optimizer, list(start.copy()), steps)
         if not is_built_in(optimizer):  # A learner's own rule may change its arrays in place.
             states = (_copy_of(state, start) for state in states)

@@ -2,7 +2,7 @@
 
 from gdviz.core.model import Model
 from gdviz.core.optimizers import Optimizer
-from gdviz.core.plan import MOST_STEPS, Batching
+from gdviz.core.plan import MOST_STEPS, Batching, Plan
 from gdviz.core.problem import Problem
 from gdviz.core.rounding import round_down
 from gdviz.core.runner import MOST_PRODUCTS, products_per_step
@@ -14,6 +14,7 @@ MOST_ROWS_TOUCHED = 2_000_000
 MOST_PRODUCTS_IN_STEPS, MOST_PRODUCTS_IN_COSTS = 1_500_000_000, 300_000_000
 MOST_PRODUCTS_IN_SETUP = 1_100_000_000
 LOOPED_IN_A_MOMENT, MOST_PRODUCTS_IN_A_MOMENT = 4000, 15_000_000
+MOST_PRODUCTS_IN_A_FAN, PRODUCTS_TO_KEEP_A_NUMBER = 800_000_000, 200
 LOSS_WORK = 8  # A row's loss takes about as long as this many products.
 
 
@@ -47,6 +48,18 @@ def most_quick_costs(problem: Problem) -> int:
     if problem.model.has_squared_loss:
         return MOST_STEPS
     return _passes(problem, problem.rows, MOST_PRODUCTS_IN_COSTS)
+
+
+def most_quick_rates(problem: Problem, plan: Plan) -> int:
+    """How many runs of this plan can be walked side by side, costed and judged."""
+    batching, parts = plan.batching, 1 + len(plan.optimizer.memory)
+    passed_over = batching.size if batching.noisy else len(problem.objective.rows[1])
+    rows = plan.steps * passed_over
+    if not problem.model.has_squared_loss:
+        rows += plan.steps * (len(problem.held_out) + (problem.rows if plan.tolerance else 0))
+        rows += min(plan.steps, most_quick_costs(problem)) * problem.rows
+    keeping = PRODUCTS_TO_KEEP_A_NUMBER * plan.steps * problem.parameters * parts
+    return MOST_PRODUCTS_IN_A_FAN // (rows * (problem.parameters + LOSS_WORK) + keeping)
 
 
 def most_quick_rows(model: Model, parameters: int) -> int:

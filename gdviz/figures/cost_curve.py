@@ -30,6 +30,7 @@ def cost_panel(
     clock: str,
     kept_runs: Sequence[DrawnKeptRun],
     log_clock: bool,
+    any_rate: bool,
 ) -> Json:
     runs, single = [entry.run for entry in entries], len(entries) == 1
     problem = runs[0].problem
@@ -46,24 +47,30 @@ def cost_panel(
             color = HELD_OUT_COLOR if single else entry.color
             dotted = line | {"color": color, "dash": "dot"}
             data.append(moving(index, "costs", "lines", {"of": "heldOutCost"}, line=dotted))
-            data.append(_best_step(entry.run, clock, color))
+            data += [] if any_rate else [_best_step(entry.run, clock, color)]
         data.append(moving(index, "costs", "lines", {"of": "cost"}, line=line, hoverinfo="x+y"))
         data.append(moving(index, "cost", "markers", marker=head(entry.color)))
 
-    spans = np.array([on_clock(run, np.array([1, max(run.steps, 1)]), clock) for run in runs])
+    spans = np.array(
+        [
+            on_clock(run, np.array([1, max(run.plan.steps if any_rate else run.steps, 1)]), clock)
+            for run in runs
+        ]
+    )
     if log_clock:
         x_axis = axis(
             f"{CLOCKS[clock]} (log scale)", padded(np.log10(spans), 0.05), type="log", dtick=1
         )
     else:
         x_axis = axis(CLOCKS[clock], [-0.02 * spans.max(), 1.03 * spans.max()])
-    y_axis, log_axis = _cost_axes(runs, frames)
+    y_axis, log_axis = _cost_axes(runs, frames, any_rate)
     shapes = [] if problem.minimum is None else [level_line(problem.minimum)]
     note = f"{cost_in_words(problem.model)}, all rows."
     if problem.model.validation:
         rows = "held-out rows with no penalty" if problem.model.penalty else "held-out rows"
         best = f"best at step {runs[0].best_step:,}" if single else "its best"
-        note = f"{cost_in_words(problem.model)}. Dotted: {rows}, ◆ {best}."
+        note = f"{cost_in_words(problem.model)}. Dotted: {rows}"
+        note += "." if any_rate else f", ◆ {best}."
     figure = panel("cost", "The cost", data, note, xaxis=x_axis, yaxis=y_axis, shapes=shapes)
     return figure | ({"logAxis": log_axis} if log_axis else {})
 
@@ -82,13 +89,18 @@ def _best_step(run: Run, clock: str, color: str) -> Json:
     return trace((on_clock(run, step, clock), run.validation_cost[step]), "markers", marker=marker)
 
 
-def _cost_axes(runs: Sequence[Run], frames: Sequence[Ints]) -> tuple[Json, Json | None]:
+def _cost_axes(
+    runs: Sequence[Run], frames: Sequence[Ints], any_rate: bool
+) -> tuple[Json, Json | None]:
     """The plain axis, and the logarithmic one unless a cost is negative."""
     curves = [run.history.costs(steps) for run, steps in zip(runs, frames, strict=True)]
     curves += [run.validation_cost for run in runs if run.validation_cost is not None]
     start, minimum = max(float(curve[0]) for curve in curves), runs[0].problem.minimum
     highest = max(float(curve.max()) for curve in curves)
     lowest = min(float(curve.min()) for curve in curves)
+    if any_rate:  # From the minimum, with room to see a cost begin to climb.
+        highest = max(start, minimum or 0) + abs(start) / 2
+        lowest = start / 1000 if minimum is None else minimum
     bottom = min(lowest, minimum or 0, 0)
     top = min(highest, bottom + HEADROOM * (max(start, minimum or 0) - bottom))
     height = top - bottom or 1.0

@@ -79,7 +79,11 @@ def _axes(problem: Problem, labels: Labels, rows: Ints) -> tuple[Json, Json]:
 
 
 def fit_panel(
-    entries: Sequence[Entry], labels: Labels, rows: Ints, kept_runs: Sequence[DrawnKeptRun]
+    entries: Sequence[Entry],
+    labels: Labels,
+    rows: Ints,
+    kept_runs: Sequence[DrawnKeptRun],
+    any_rate: bool,
 ) -> Json:
     first = entries[0]
     problem, picture = first.run.problem, picture_of(first.run.problem)
@@ -103,7 +107,7 @@ def fit_panel(
             )
         if picture == "boundary":
             figure["shading"] = CLASS_COLORS
-        if first.run.plan.batching.noisy:
+        if first.run.plan.batching.noisy and not any_rate:
             color = grey(0) if picture == "boundary" else first.color  # So that the class shows.
             ring = {
                 "color": color,

@@ -29,10 +29,12 @@ def build_scene(
     kept_runs: Sequence[KeptRun] = (),
     reseeded: Iterable[Run] | None = None,
     also_step: int | None = None,
+    any_rate: bool = False,
 ) -> Json:
     """The runs must share their data and model.
 
     `reseeded` repeats the first with other seeds, and `also_step` is played however long it is.
+    With `any_rate` the panels suit the same plan at other rates, and leave out what is this run's.
     """
     first = entries[0].run
     problem, single = first.problem, len(entries) == 1
@@ -48,18 +50,18 @@ def build_scene(
 
     equation = equation_of(problem, labels)
     kept = drawn_kept_runs(kept_runs, problem)
-    cost = cost_panel(entries, frames, clock, kept, log_clock)
+    cost = cost_panel(entries, frames, clock, kept, log_clock, any_rate)
     landscape = landscape_panel(entries, labels, view, kept)
     if spread:
         spread.add_to(cost, landscape, entries[0], clock)
 
     return {
-        "panels": [fit_panel(entries, labels, rows, kept), cost, landscape],
+        "panels": [fit_panel(entries, labels, rows, kept, any_rate), cost, landscape],
         "runs": [
-            _track(*each, view, clock, len(equation["terms"]))
-            for each in zip(entries, frames, strict=True)
+            track(entry, steps, view, clock) | _coefficients(entry.run, steps, equation)
+            for entry, steps in zip(entries, frames, strict=True)
         ],
-        **drawing_kit(first, labels, rows, frames[0] if single else None),
+        **drawing_kit(first, labels, rows, frames[0] if single and not any_rate else None),
         "equation": equation,
         "pair": view.pair,
         "clock": CLOCKS[clock],
@@ -69,11 +71,11 @@ def build_scene(
     }
 
 
-def _track(entry: Entry, steps: Ints, view: View, clock: str, stated_count: int) -> Json:
+def track(entry: Entry, steps: Ints, view: View, clock: str) -> Json:
     run, history = entry.run, entry.run.history
     problem = run.problem
     precise, scaled = needs_precision(problem), run.states[0][:, steps]
-    track: Json = {
+    frames: Json = {
         "label": entry.label,
         "color": entry.color,
         "stepsPerEpoch": run.plan.batching.steps_per_epoch,
@@ -81,20 +83,26 @@ def _track(entry: Entry, steps: Ints, view: View, clock: str, stated_count: int)
         "cost": pack(history.costs(steps)),
     }
     if run.validation_cost is not None:
-        track["heldOutCost"] = pack(run.validation_cost[steps])
+        frames["heldOutCost"] = pack(run.validation_cost[steps])
     if problem.classes:
-        track["accuracy"] = pack(accuracy(scaled, problem.objective.rows))
+        frames["accuracy"] = pack(accuracy(scaled, problem.objective.rows))
         if problem.held_out_objective:
-            track["heldOutAccuracy"] = pack(accuracy(scaled, problem.held_out_objective.rows))
+            frames["heldOutAccuracy"] = pack(accuracy(scaled, problem.held_out_objective.rows))
     if problem.parameters == 1:
-        track["tangent"] = [pack(values) for values in tangents(view, problem.objective, scaled)]
+        frames["tangent"] = [pack(values) for values in tangents(view, problem.objective, scaled)]
     # What the player can take from the rest is left out.
     if len(steps) <= run.steps:
-        track["steps"] = pack(steps)
+        frames["steps"] = pack(steps)
     if clock != "updates":
-        track["clock"] = pack(on_clock(run, steps, clock), precise=True)
-    if problem.model.scale != "none":
-        stated = run.theta[steps, :stated_count].T
-        precise = precise or extra_digits(problem) > 0
-        track["coefficients"] = [pack(values, precise) for values in stated]
-    return track
+        frames["clock"] = pack(on_clock(run, steps, clock), precise=True)
+    return frames
+
+
+def _coefficients(run: Run, steps: Ints, equation: Json) -> Json:
+    """Those that the equation states. Unscaled, they are θ itself."""
+    problem = run.problem
+    if problem.model.scale == "none":
+        return {}
+    precise = needs_precision(problem) or extra_digits(problem) > 0
+    stated = run.theta[steps, : len(equation["terms"])].T
+    return {"coefficients": [pack(values, precise) for values in stated]}

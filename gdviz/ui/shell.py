@@ -94,9 +94,7 @@ def stage(draw: Callable[[State], None]) -> Callable[[], None]:
     def fragment() -> None:
         current = session()
         state = current.visitor.state()
-        outdated = current.drawn != (state.page, state.settings, state.notices)
-        # Each drawing of the whole page makes an entry in the browser's history.
-        if outdated and not state.playback.dragging:
+        if current.drawn != (state.page, state.settings, state.notices):
             st.rerun()
         draw(state)
 

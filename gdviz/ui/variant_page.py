@@ -9,14 +9,13 @@ from gdviz.ui.session import doing, session
 from gdviz.ui.shell import stage
 from gdviz.ui.tabs.details import BY_HAND, open_tab, show_details
 from gdviz.ui.widgets.heading import heading
-from gdviz.ui.widgets.player import fingerprint, show_player
+from gdviz.ui.widgets.player import fingerprint, live_rate_bar, show_player
 from gdviz.ui.widgets.sidebar import show_sidebar
 from gdviz.ui.widgets.verdict import show_verdict
 from gdviz.workspace import arithmetic
 from gdviz.workspace.actions.changes import change_and_replay, fix_run, play
 from gdviz.workspace.actions.models import cure_on_offer
 from gdviz.workspace.actions.player import answer_player, can_keep_run
-from gdviz.workspace.rate_bar import rate_bar
 from gdviz.workspace.remedies import is_quick_to_try, needs_remedy, remedies
 from gdviz.workspace.state import State
 
@@ -59,7 +58,8 @@ def _show_run(state: State) -> None:
         view=fingerprint(prepared.key, settings.axes),
         log=settings.log,
         clickable=True,
-        rate=rate_bar(run, settings.lr is None) | {"canKeep": can_keep_run(state)},
+        rate=live_rate_bar(state, prepared, settings, state.kept_runs)
+        | {"canKeep": can_keep_run(state)},
         follow=by_hand,
         seek={"id": playback.seeks, "step": playback.paused_at}
         if by_hand and playback.typed_step
@@ -71,7 +71,7 @@ def _show_run(state: State) -> None:
         show_verdict(run, prepared.labels, cure.complaint if cure else "")
         if cure:
             st.button(cure.label, type="primary", on_click=doing(change_and_replay, **cure.changes))
-        if not playback.dragging and needs_remedy(run):
+        if needs_remedy(run):
             _offer_remedies(state, run)
     show_details(state, run, scene)
 

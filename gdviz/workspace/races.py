@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from gdviz.core.arrays import Floats
+from gdviz.core.fan import fan
 from gdviz.core.run import Run
 from gdviz.core.sampling import VARIANTS
 from gdviz.workspace.prepared import RUNS_OF_WORK, PreparedData
-from gdviz.workspace.rate_bar import rate_span
+from gdviz.workspace.rate_bar import rates_across
 from gdviz.workspace.settings import Settings
 
 SWEEP_RATES = 32
@@ -53,10 +54,9 @@ def _racers(prepared: PreparedData, settings: Settings) -> list[Settings]:
 def sweep(prepared: PreparedData, run: Run) -> tuple[Floats, Floats, int]:
     """Rates, the final cost at each, and the steps that each run could afford."""
     steps = min(run.plan.steps, max(1, RUNS_OF_WORK * prepared.most_steps(run.plan) // SWEEP_RATES))
-    rates = np.logspace(*rate_span(run), SWEEP_RATES)
-    plans = (replace(run.plan, learning_rate=float(rate), steps=steps) for rate in rates)
-    ends = (Run(prepared.problem, plan) for plan in plans)
-    return rates, np.array([end.final_cost for end in ends]), steps
+    rates = rates_across(run.problem, run.plan, SWEEP_RATES)
+    ends = fan(run.problem, replace(run.plan, steps=steps), rates)
+    return np.array(rates), np.array([end.final_cost for end in ends]), steps
 
 
 def reseeded(prepared: PreparedData, run: Run) -> Iterator[Run]:

@@ -1,27 +1,44 @@
 """The range of learning rates worth trying, and what the player's bar says about it."""
 
 import math
+from dataclasses import replace
+
+import numpy as np
 
 from gdviz.core.defaults import usual_rate
 from gdviz.core.optimizers import Adaptive
+from gdviz.core.plan import Plan
+from gdviz.core.problem import Problem
 from gdviz.core.run import Run
+from gdviz.core.stability import stability_limit
 from gdviz.figures.labels import limit_in_words, number
 from gdviz.figures.style import Json
-from gdviz.workspace.settings import SCHEDULE
+from gdviz.workspace.prepared import PreparedData
+from gdviz.workspace.settings import SCHEDULE, Settings
 
 
-def rate_span(run: Run) -> tuple[float, float]:
+def at_any_rate(prepared: PreparedData, settings: Settings) -> Plan:
+    """The plan once a rate is given, which may have other steps and no decay."""
+    return prepared.plan(replace(settings, lr=1.0))
+
+
+def rate_span(problem: Problem, plan: Plan) -> tuple[float, float]:
     """Powers of ten that bracket the interesting rates, whatever the rate is now."""
-    if limit := run.limit:
+    if limit := stability_limit(problem, plan):
         beyond = 2 if limit.kind == "safe" else 0.6  # Trouble may begin far above a safe bound.
         return math.log10(limit.rate) - 4, math.log10(limit.rate) + beyond
-    good = math.log10(usual_rate(run.problem, run.plan))
+    good = math.log10(usual_rate(problem, plan))
     return good - 2.5, good + 2.5
+
+
+def rates_across(problem: Problem, plan: Plan, count: int) -> list[float]:
+    """Evenly along the bar, in two digits."""
+    return [float(f"{rate:.2g}") for rate in np.logspace(*rate_span(problem, plan), count)]
 
 
 def rate_bar(run: Run, automatic: bool) -> Json:
     plan, limit, here = run.plan, run.limit, math.log10(run.learning_rate)
-    low, high = rate_span(run)
+    low, high = rate_span(run.problem, plan)
     label = limit_in_words(limit) if limit else "limit unknown"
     if isinstance(plan.optimizer, Adaptive):
         label = f"{plan.optimizer.title} has no stability limit"

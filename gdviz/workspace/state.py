@@ -18,7 +18,7 @@ from gdviz.workspace.sources import Source
 @dataclass(frozen=True)
 class Playback:
     replays: int = 0  # Counts the changes that should play from the start.
-    dragging: bool = False  # The rate is being dragged, so more values are on their way.
+    wants_previews: bool = False  # A drag of the rate has begun.
     paused_at: int = 1
     typed_step: int | None = None
     seeks: int = 0  # Counts the typed steps, each of which the player goes to once.

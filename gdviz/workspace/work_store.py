@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gdviz.data.limits import TableError
 from gdviz.workspace.cache import Locks
 from gdviz.workspace.prepared import forget
+from gdviz.workspace.previews import forget_previews
 from gdviz.workspace.saved_work import SavedWork
 
 MEGABYTE = 2**20
@@ -72,6 +73,7 @@ class WorkStore:
 def _forget_sources(work: SavedWork, but: SavedWork) -> None:
     for source in work.sources - but.sources:
         forget(source)
+        forget_previews(source)
 
 
 def _no_room(needed: float, free: float) -> str:

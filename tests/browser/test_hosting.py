@@ -113,3 +113,14 @@ def test_a_date_axis_is_the_same_in_every_time_zone(visit, zone):
     page.get_by_role("button", name="One step back").click()
     page.wait_for_timeout(300)
     assert page.evaluate(dates.READ) == dates.DRAWN
+
+
+def test_the_first_page_load_is_under_3_mb(browser, server):
+    page, sizes = browser.new_page(), []
+    network = page.context.new_cdp_session(page)
+    network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+    network.send("Network.enable")
+    page.goto(f"{server.url}/batch")
+    page.wait_for_selector(".gd-plot .main-svg")
+    page.close()
+    assert 1e6 < sum(sizes) < 3e6

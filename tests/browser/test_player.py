@@ -57,7 +57,7 @@ def test_a_deep_link_on_a_cold_server_under_a_prefix(visit):
         readout(page).to_contain_text("epoch 70")
 
 
-def test_dragging_the_rate_redraws_before_release_and_keeps_the_zoom(visit):
+def test_dragging_the_rate_redraws_before_release_and_keeps_the_zoom(visit, basic):
     page = visit("/batch")
     area = page.locator("[data-panel=landscape] .nsewdrag").bounding_box()
     page.mouse.move(area["x"] + 60, area["y"] + 60)
@@ -68,14 +68,30 @@ def test_dragging_the_rate_redraws_before_release_and_keeps_the_zoom(visit):
     zoom = "document.querySelector('[data-panel=landscape] .gd-plot').layout.yaxis.range"
     zoomed = page.evaluate(zoom)
 
+    page.evaluate("""() => {
+      const send = WebSocket.prototype.send;
+      window.sent = 0;
+      WebSocket.prototype.send = function (message) { sent++; send.call(this, message); };
+    }""")
     track = page.locator(".gd-track input").bounding_box()
     page.mouse.move(track["x"] + 0.6 * track["width"], track["y"] + 10)
     page.mouse.down()
-    page.mouse.move(track["x"] + 0.95 * track["width"], track["y"] + 10, steps=8)
-    verdict(page).to_contain_text("Diverged")
+    for share, word in [(0.3, "Unfinished"), (0.7, "Converged"), (0.95, "Diverged")]:
+        page.mouse.move(track["x"] + share * track["width"], track["y"] + 10, steps=8)
+        expect(page.locator(".gd-word")).to_have_text(word)
+        rate = page.get_by_label("Exact learning rate").input_value()
+        run = gdviz.descend(*basic, learning_rate=float(rate))
+        page.wait_for_timeout(100)
+        assert drawn(page, "costs")[1][:3] == pytest.approx(run.cost[:3], rel=1e-5)
+    seen = page.locator(".gd-readout").text_content()
+    verdict(page).to_be_hidden()
     assert "lr=" not in page.url
     page.mouse.up()
-    expect(page).to_have_url(re.compile(r"batch\?lr=[\d.]+$"))
+    expect(page).to_have_url(re.compile(rf"batch\?lr={rate}$"))
+    verdict(page).to_contain_text("Diverged")
+    expect(page.locator(".gd-word")).to_be_hidden()
+    readout(page).to_have_text(seen)
+    assert page.evaluate("sent") <= 3
     assert page.evaluate(zoom) == pytest.approx(zoomed)
 
     page.get_by_role("button", name="Use rate 0.1").click()

@@ -18,15 +18,17 @@ function unpacked(value) {
   return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, unpacked(part)]));
 }
 
-function unpackScene({ panels, ...packed }) {
-  const scene = { panels, ...unpacked(packed) };
-  for (const run of scene.runs) {
-    run.steps ??= Float64Array.from(run.cost, (_, i) => i);
-    run.clock ??= run.steps;
-    run.coefficients ??= run.theta;
-    run.path = [...scene.pair.map((j) => run.theta[j]), run.cost].slice(0, 2);
-  }
-  return scene;
+function unpackRun(packed, pair) {
+  const run = unpacked(packed);
+  run.steps ??= Float64Array.from(run.cost, (_, i) => i);
+  run.clock ??= run.steps;
+  run.coefficients ??= run.theta;
+  run.path = [...pair.map((j) => run.theta[j]), run.cost].slice(0, 2);
+  return run;
+}
+
+function unpackScene({ panels, runs, ...packed }) {
+  return { panels, runs: runs.map((run) => unpackRun(run, packed.pair)), ...unpacked(packed) };
 }
 
 // The index of the last value that is not past `time`.

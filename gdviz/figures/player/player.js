@@ -10,7 +10,7 @@ class Player {
     this.root.innerHTML = ASSETS.html;
     this.part = (name) => this.root.querySelector(`.gd-${name}`);
     this.playback = new Playback(this.root, () => this.move(), () => this.reportStep());
-    this.rateBar = new RateBar(this.part("rate"), this.send);
+    this.rateBar = new RateBar(this.part("rate"), this.send, this.showPreview);
     this.observer = new ResizeObserver(() => this.size() !== this.drawnSize && this.draw());
     this.observer.observe(this.part("panels"));
   }
@@ -20,7 +20,10 @@ class Player {
     this.options = options;
     if (options.answered === this.inFlight) this.sendNext();
     const replay = options.replay !== before.replay;
-    const changed = !this.scene || replay || options.scene !== before.scene;
+    // The last preview stays until the exact run has come.
+    const previewEnds = this.preview && !this.rateBar.held && !this.inFlight;
+    if (previewEnds) this.endPreview();
+    const changed = !this.scene || replay || previewEnds || options.scene !== before.scene;
     if (changed) this.load(JSON.parse(options.scene), !this.scene || replay);
     if (this.scene.runs) {
       const seek = options.seek && options.seek.id !== before.seek?.id;
@@ -47,9 +50,7 @@ class Player {
     this.times = [...new Set(runs.flatMap((run) => [...run.clock]))].sort((a, b) => a - b);
     playback.last = this.times.length - 1;
     const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    // While the rate is dragged, the whole run is the answer.
-    if (this.rateBar.held && !this.options.follow) playback.set(playback.last, false);
-    else if (fromTheTop && still) playback.set(playback.last, false);
+    if (fromTheTop && still) playback.set(playback.last, false);
     else if (fromTheTop) playback.play(0);
     else if (playback.playing) playback.play(lastAt(this.times, time));
     else playback.set(lastAt(this.times, time), false);
@@ -69,6 +70,25 @@ class Player {
     );
   }
 
+  // While the rate is dragged, the whole run is the answer.
+  showPreview = (scene, { run, word, tone }) => {
+    if (run === this.preview?.packed) return;
+    const isFirst = !this.preview;
+    const shared = this.preview?.shared ?? unpackScene({ ...scene, runs: [] });
+    const whole = unpackRun(run, shared.pair);
+    whole.coefficients = run.lastCoefficients.map((value) => ({ [whole.cost.length - 1]: value }));
+    this.preview = { packed: run, shared, scene: { ...shared, runs: [whole] } };
+    Object.assign(this.part("word"), { hidden: false, textContent: word, className: `gd-word gd-${tone}` });
+    if (!isFirst) return this.move();
+    if (!this.options.follow) this.playback.set(this.playback.last, false);
+    this.draw();
+  };
+
+  endPreview() {
+    this.preview = null;
+    this.part("word").hidden = true;
+  }
+
   time() {
     const { position } = this.playback;
     const [from, to] = [Math.floor(position), Math.ceil(position)].map((i) => this.times[i]);
@@ -76,9 +96,9 @@ class Player {
   }
 
   frame() {
-    const { scene } = this;
+    const { scene } = this.preview ?? this;
     if (!scene.runs) return null;
-    const moments = scene.runs.map((run) => momentOf(run, this.time()));
+    const moments = scene.runs.map((run) => momentOf(run, this.preview ? Infinity : this.time()));
     writeReadout(this.part("readout"), moments, scene);
     return { scene, moments };
   }
@@ -88,7 +108,7 @@ class Player {
 
   draw(setLog) {
     if (!this.root.clientWidth) return;
-    const figures = this.scene.panels;
+    const figures = (this.preview ?? this).scene.panels;
     while (this.panels.length < figures.length) {
       this.panels.push(new Panel(this.part("panels"), this.send, () => this.draw()));
       setLog = true;

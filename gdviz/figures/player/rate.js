@@ -1,18 +1,21 @@
-// The learning-rate bar. It only reports what the hand does: the server runs the descent again.
+// The learning-rate bar. A drag moves through runs that Python has worked out, and only its
+// release goes to the server.
 
 class RateBar {
-  constructor(bar, send) {
-    this.bar = bar;
+  constructor(bar, send, showPreview) {
+    Object.assign(this, { bar, send, showPreview });
     [this.slider, this.typed] = bar.querySelectorAll("input");
-    const dragged = (held) => () => {
-      this.held = held;
-      this.typed.value = this.slider.ariaValueText = Number((10 ** this.slider.value).toPrecision(3));
-      send({ rate: Number(this.typed.value), held });
+    this.slider.onpointerdown = () => {
+      this.held = true;
+      if (this.previews === undefined) send({ previews: true });
     };
-    this.slider.oninput = dragged(true);
-    this.slider.onchange = dragged(false);
+    this.slider.oninput = () => {
+      this.moved = true;
+      this.follow();
+    };
     // A drag that ends where it began raises no change event.
-    this.slider.onpointerup = () => setTimeout(() => this.held && this.slider.onchange());
+    this.slider.onchange = () => this.release();
+    this.slider.onpointerup = this.slider.onpointercancel = () => setTimeout(() => this.release());
     this.typed.oninput = () => (this.editing = true);
     this.typed.onblur = () => (this.editing = false);
     // The server refuses what is no rate, and sends back the one in use. An empty box means auto.
@@ -25,10 +28,30 @@ class RateBar {
     bar.querySelector(".gd-keep").onclick = () => send({ keep: true });
   }
 
+  // Shows the worked-out rate that is nearest to the hand, so that a release gives what was seen.
+  follow() {
+    const wanted = Number(this.slider.value);
+    const away = ({ rate }) => Math.abs(Math.log10(rate) - wanted);
+    const nearest = this.held ? this.previews?.rates.reduce((a, b) => (away(b) < away(a) ? b : a)) : null;
+    this.typed.value = this.slider.ariaValueText = nearest?.rate ?? Number((10 ** wanted).toPrecision(3));
+    if (nearest) this.showPreview(this.previews.scene, nearest);
+  }
+
+  release() {
+    if (this.moved) this.send({ rate: Number(this.typed.value) });
+    this.held = this.moved = false;
+  }
+
   // `settled` says that the server has heard all we sent, so its value is not an old one.
   update(rate, settled) {
     this.bar.hidden = !rate;
-    if (!rate || this.held || !settled) return;
+    if (!rate) return;
+    if (rate.previewsKey !== this.previewsKey) [this.previews, this.previewsKey] = [undefined, rate.previewsKey];
+    if (rate.previews && this.previews === undefined) {
+      this.previews = JSON.parse(rate.previews);
+      if (this.moved) this.follow();
+    }
+    if (this.held || !settled) return;
     const [low, high] = rate.span;
     Object.assign(this.slider, { min: low, max: high });
     this.slider.value = Math.log10(rate.value);

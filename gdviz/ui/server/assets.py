@@ -1,18 +1,23 @@
-"""Plotly and the player, served by the app itself so that it needs no network."""
+"""Plotly and the player, served by the app itself so that it needs no network, and compressed."""
 
 import gzip
 import zlib
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 
 import streamlit as st
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from gdviz.figures.animation import player_script, plotly_script
 
 SCRIPTS: dict[str, Callable[[], str]] = {"plotly": plotly_script, "player": player_script}
+FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 
 @cache
@@ -23,19 +28,50 @@ def url_of(name: str) -> str:
 
 @cache
 def _zipped(name: str) -> bytes:
-    return gzip.compress(SCRIPTS[name]().encode(), compresslevel=6)
+    content = (
+        SCRIPTS[name]().encode() if name in SCRIPTS else _streamlits_files()[name].read_bytes()
+    )
+    return gzip.compress(content, compresslevel=6)
+
+
+def _zipped_response(name: str, media_type: str) -> Response:
+    return Response(_zipped(name), 200, FOR_EVER | {"Content-Encoding": "gzip"}, media_type)
+
+
+def _takes_gzip(request: Request) -> bool:
+    return "gzip" in request.headers.get("Accept-Encoding", "")
 
 
 def _serve(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in SCRIPTS:
         return Response(status_code=404)
-    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
-    if "gzip" in request.headers.get("Accept-Encoding", ""):
-        return Response(
-            _zipped(name), 200, headers | {"Content-Encoding": "gzip"}, "text/javascript"
-        )
-    return Response(SCRIPTS[name](), 200, headers, "text/javascript")
+    if _takes_gzip(request):
+        return _zipped_response(name, "text/javascript")
+    return Response(SCRIPTS[name](), 200, FOR_EVER, "text/javascript")
+
+
+@cache
+def _streamlits_files() -> dict[str, Path]:
+    """By the end of their address. Their names change with their content."""
+    folder = Path(st.__file__).parent / "static" / "static"
+    found = (path for suffix in MEDIA_TYPES for path in folder.glob(f"*/*{suffix}"))
+    return {f"static/{path.parent.name}/{path.name}": path for path in found}
+
+
+class CompressedFrontEnd:
+    """Streamlit sends its own scripts uncompressed. This compresses each of them once."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        name = "/".join(scope.get("path", "").split("/")[-3:])
+        is_ours = scope.get("method") == "GET" and name in _streamlits_files()
+        if not is_ours or not _takes_gzip(Request(scope)):
+            return await self.app(scope, receive, send)
+        response = await run_in_threadpool(_zipped_response, name, MEDIA_TYPES[Path(name).suffix])
+        return await response(scope, receive, send)
 
 
 def routes() -> list[Route]:

@@ -1,7 +1,7 @@
 """Mounting the player in a page, and passing on what is done to it."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -9,9 +9,14 @@ from typing import Any
 import streamlit as st
 
 from gdviz.figures.animation import as_json
+from gdviz.figures.kept_runs import KeptRun
 from gdviz.figures.style import Json
 from gdviz.ui.server.assets import SCRIPTS, url_of
 from gdviz.ui.session import session
+from gdviz.workspace.prepared import PreparedData
+from gdviz.workspace.previews import previews, previews_key
+from gdviz.workspace.rate_bar import rate_bar
+from gdviz.workspace.settings import Settings
 from gdviz.workspace.state import State
 
 
@@ -41,6 +46,21 @@ def show_player(
         "scripts": {name: url_of(name) for name in SCRIPTS},
     }
     _component()(key=key, data=as_json(options).encode(), on_message_change=pass_on)
+
+
+def live_rate_bar(
+    state: State,
+    prepared: PreparedData,
+    settings: Settings,
+    kept: Sequence[KeptRun],
+    goal: int | None = None,
+) -> Json:
+    """The previews are large, so they are sent once, when the player asks."""
+    bar = rate_bar(prepared.run(settings), automatic=settings.lr is None)
+    bar["previewsKey"] = fingerprint(previews_key(prepared, settings, kept, goal))
+    if state.playback.wants_previews:
+        bar["previews"] = previews(prepared, settings, kept, goal)
+    return bar
 
 
 def show_figure(key: str, panel: Json, view: object = "") -> None:

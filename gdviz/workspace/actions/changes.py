@@ -28,7 +28,7 @@ def adopt(state: State, settings: Settings) -> State:
         state = state.replayed()
     # On a variant's page, another variant means another page.
     page = settings.variant if state.page in VARIANTS else state.page
-    return replace(state, page=page, settings=settings).with_playback(dragging=False)
+    return replace(state, page=page, settings=settings).with_playback(wants_previews=False)
 
 
 def change(state: State, /, **changes: Any) -> State:

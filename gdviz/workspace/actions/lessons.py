@@ -46,8 +46,9 @@ def change_attempt(state: State, **changes: Any) -> State:
 def answer_challenge_player(state: State, message: Json) -> State:
     match message:
         case {"rate": float() | int() as rate}:
-            state = change_attempt(state, lr=float(rate))
-            return state.with_playback(dragging=message.get("held") is True)
+            return change_attempt(state, lr=float(rate))
+        case {"previews": True}:
+            return state.with_playback(wants_previews=True)
     return state
 
 

@@ -14,8 +14,9 @@ MOST_KEPT_RUNS = 4
 def answer_player(state: State, message: Json) -> State:
     match message:
         case {"rate": float() | int() | None as rate}:
-            state = change(state, lr=rate if rate is None else float(rate))
-            return state.with_playback(dragging=message.get("held") is True)
+            return change(state, lr=rate if rate is None else float(rate))
+        case {"previews": True}:
+            return state.with_playback(wants_previews=True)
         case {"start": [float() | int() as across, float() | int() as up]}:
             return move_start(state, float(across), float(up))
         case {"log": bool(log)}:
