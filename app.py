@@ -4,12 +4,14 @@ from pathlib import Path
 
 import streamlit as st
 from starlette.middleware import Middleware
+from streamlit.navigation.page import StreamlitPage
 
 from gdviz.ui import shell
 from gdviz.ui.server import startup
 from gdviz.ui.server.assets import CompressedFrontEnd, routes
 from gdviz.ui.server.cookies import BrowserCookie
 from gdviz.ui.server.ordering import ActionsInOrder
+from gdviz.ui.session import session
 
 PAGES = Path(__file__).parent / "pages"
 TITLES = {
@@ -23,8 +25,8 @@ TITLES = {
 }
 
 
-def main() -> None:
-    pages = {
+def make_pages() -> dict[str, StreamlitPage]:
+    return {
         path: st.Page(
             PAGES / f"{path.replace('-', '_')}.py",
             title=title,
@@ -33,7 +35,10 @@ def main() -> None:
         )
         for path, title in TITLES.items()
     }
-    shell.run(pages)
+
+
+def main() -> None:
+    shell.run(session().pages or make_pages())
 
 
 startup.prepare()

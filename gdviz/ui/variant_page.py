@@ -16,7 +16,7 @@ from gdviz.workspace import arithmetic
 from gdviz.workspace.actions.changes import change_and_replay, fix_run, play
 from gdviz.workspace.actions.models import cure_on_offer
 from gdviz.workspace.actions.player import answer_player, can_keep_run
-from gdviz.workspace.remedies import is_quick_to_try, needs_remedy, remedies
+from gdviz.workspace.remedies import is_worth_trying_unasked, needs_remedy, remedies
 from gdviz.workspace.state import State
 
 
@@ -77,11 +77,13 @@ def _show_run(state: State) -> None:
 
 
 def _offer_remedies(state: State, run: Run) -> None:
-    """Remedies are tried before they are offered. Where that is slow, it waits for the click."""
-    if is_quick_to_try(state.prepared, run):
+    """Remedies are tried before they are offered. If that is slow or needless, a click asks."""
+    if is_worth_trying_unasked(state.prepared, run):
         for index, remedy in enumerate(remedies(state.prepared, state.settings, run)):
             st.button(remedy.label, key=f"remedy {index}", on_click=doing(play, remedy.settings))
-    elif st.button("Fix this run", key="fix"):
+    elif st.button(
+        "Lower the floor" if run.verdict == "noise-floor" else "Fix this run", key="fix"
+    ):
         with st.spinner("Trying remedies…"):
             session().visitor.act(fix_run)
         st.rerun()

@@ -12,6 +12,7 @@ from gdviz.core.work_limits import MOST_QUICK_STEPS
 from gdviz.workspace.prepared import RUNS_OF_WORK, PreparedData, prepare
 from gdviz.workspace.remedy_labels import describe_change
 from gdviz.workspace.settings import Settings
+from gdviz.workspace.verdicts import FAR_OFF
 
 Changes = dict[str, Any]
 AUTOMATIC: Changes = {"lr": None, "steps": None}
@@ -48,8 +49,10 @@ def remedies(prepared: PreparedData, settings: Settings, run: Run) -> list[Remed
     return [remedy for remedy in found if remedy]
 
 
-def is_quick_to_try(prepared: PreparedData, run: Run) -> bool:
-    """A trial can be twenty times the work of the run itself."""
+def is_worth_trying_unasked(prepared: PreparedData, run: Run) -> bool:
+    """A trial can be twenty times the work of the run itself, and a low noise floor is no fault."""
+    if run.verdict == "noise-floor" and run.diagnosis.gap < FAR_OFF:
+        return False
     return run.runner.products * run.plan.steps <= 2.5e5 and prepared.problem.columns.size <= 1e6
 
 
