@@ -11,6 +11,7 @@ from gdviz.ui.server import startup
 from gdviz.ui.server.assets import CompressedFrontEnd, routes
 from gdviz.ui.server.cookies import BrowserCookie
 from gdviz.ui.server.ordering import ActionsInOrder
+from gdviz.ui.server.turns import TURNS
 from gdviz.ui.session import session
 
 PAGES = Path(__file__).parent / "pages"
@@ -38,7 +39,8 @@ def make_pages() -> dict[str, StreamlitPage]:
 
 
 def main() -> None:
-    shell.run(session().pages or make_pages())
+    with TURNS.take():
+        shell.run(session().pages or make_pages())
 
 
 startup.prepare()

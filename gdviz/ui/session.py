@@ -65,7 +65,7 @@ def doing(
     current = session()
 
     def callback() -> None:
-        with _spinner_if_slow(current):
+        with spinner_if_slow("Preparing the data…", current):
             current.visitor.act(action, *args, **kwargs)
 
     return callback
@@ -87,5 +87,6 @@ def showing(key: str, value: object, action: Callable[[State, Any], State]) -> d
     return {"key": key, "on_change": lambda: doing(action, st.session_state[key])()}
 
 
-def _spinner_if_slow(current: Session) -> AbstractContextManager[None]:
-    return st.spinner("Preparing the data…") if current.has_large_data else nullcontext()
+def spinner_if_slow(text: str, current: Session) -> AbstractContextManager[None]:
+    """A spinner costs a thread, even when it is never shown."""
+    return st.spinner(text) if current.has_large_data else nullcontext()

@@ -5,7 +5,7 @@ import streamlit as st
 from gdviz.core.run import Run
 from gdviz.figures.scene import build_scene
 from gdviz.figures.timeline import entries_for
-from gdviz.ui.session import doing, session
+from gdviz.ui.session import doing, session, spinner_if_slow
 from gdviz.ui.shell import stage
 from gdviz.ui.tabs.details import BY_HAND, open_tab, show_details
 from gdviz.ui.widgets.heading import heading
@@ -41,7 +41,7 @@ def show_variant(title: str, sentence: str, count: str = "", summed: str = "") -
 def _show_run(state: State) -> None:
     prepared, settings, playback = state.prepared, state.settings, state.playback
     by_hand = open_tab(state) == BY_HAND
-    with st.spinner("Descending…"):
+    with spinner_if_slow("Descending…", session()):
         run = prepared.run(settings)
         scene = build_scene(
             entries_for([run]),
