@@ -122,9 +122,10 @@ def show_challenge(state: State) -> None:
     prepared = library().prepare(settings)
     run = prepared.run(settings)
 
+    each = 340 if state.settings.present else 230  # Pixels for a control.
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.markdown(f"**Challenge.** {without_images(challenge.task)}", width="stretch")
-        with st.container(horizontal=True, width=230 * len(challenge.controls) or "content"):
+        with st.container(horizontal=True, width=each * len(challenge.controls) or "content"):
             controls = Controls(
                 settings, (run.problem, run.plan), actions.change_attempt, "challenge "
             )

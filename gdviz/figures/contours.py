@@ -5,16 +5,19 @@ import numpy as np
 
 from gdviz.core.arrays import Floats
 from gdviz.core.problem import Problem, once_per_problem
-from gdviz.figures.style import Json, grey
+from gdviz.figures.labels import number
+from gdviz.figures.style import INK, Json
 from gdviz.figures.view import View
 
 # Shares of the view.
 RINGS = np.array([2.6, 2.0, 1.55, 1.2, 0.9, 0.65, 0.44, 0.27, 0.13, 0.05, 0.015])
+LABELLED_RINGS = RINGS[[4, 5, 6]]
+VALUE_STYLE = {"showarrow": False, "font": {"color": INK}, "opacity": 0.7}
 STYLE = {
     "type": "path",
     "layer": "below",
-    "fillcolor": "rgba(128,128,128,0.04)",
-    "line": {"color": grey(0.42), "width": 1},
+    "fillcolor": "rgba(226,178,74,0.05)",  # The layers add up, so lower ground is warmer.
+    "line": {"color": "rgba(150,128,84,0.5)", "width": 1},
 }
 
 # A circle as eight Bézier curves: a start, then two handles and an end for each.
@@ -29,13 +32,26 @@ CIRCLE = np.array([_CURVES.real, _CURVES.imag])
 def contours(view: View) -> list[Json]:
     if view.problem.model.is_quadratic:
         return [STYLE | {"path": path} for path in _ellipses(view)]
-    # The map stays as it is while the rate or the steps change.
+    return [STYLE | {"path": path} for path in _rings_from_a_grid(view)]
+
+
+def contour_values(view: View) -> list[Json]:
+    """The costs of a few rings, written where they cross a line straight across the valley."""
+    points = _crossings(view, LABELLED_RINGS)
+    return [
+        {"x": x, "y": y, "text": number(cost, 3), **VALUE_STYLE}
+        for (x, y), cost in zip(points.T.tolist(), view.heights(points), strict=True)
+    ]
+
+
+def _rings_from_a_grid(view: View) -> list[str]:
+    """The map stays as it is while the rate or the steps change."""
     known, key = _known_maps(view.problem), (*view.pair, *view.held, *view.reach)
     paths = known.get(key) or _from_a_grid(view)
     if len(known) > 3:
         known.clear()
     known[key] = paths
-    return [STYLE | {"path": path} for path in paths]
+    return paths
 
 
 @once_per_problem
@@ -49,6 +65,18 @@ def _valley_axes(view: View) -> tuple[Floats, Floats]:
     directions, steepness, _ = np.linalg.svd(rows, full_matrices=False)
     radii = steepness[0] / np.maximum(steepness, 1e-4 * steepness[0])
     return view.reach[:, None] * directions, radii
+
+
+def _crossings(view: View, rings: Floats) -> Floats:
+    """Where these rings cross the valley, on the side away from zero, where paths seldom go."""
+    directions, radii = _valley_axes(view)
+    across = directions[:, 0]
+    if radii[1] < 1.1:  # A round bowl has no way across, and the diagonal has the most room.
+        across = directions @ (radii * np.linalg.solve(directions, view.reach) / np.sqrt(2))
+    side = np.sign(across / view.reach @ (view.centre / view.reach)) or 1.0
+    side = side if view.is_lowest else -side  # With no bottom, only that towards zero is uphill.
+    points: Floats = view.centre[:, None] + np.outer(side * across, rings)
+    return points
 
 
 def _point_format(view: View, digits: int) -> str:
@@ -70,8 +98,7 @@ def _from_a_grid(view: View) -> list[str]:
     offsets = np.array(np.meshgrid(*[2.8 * spacing / spacing[-1]] * 2))
     points = view.centre[:, None, None] + np.tensordot(directions, offsets, 1)
     heights = view.heights(points)
-    across = np.multiply.outer(directions[:, 0], [RINGS[:-1], -RINGS[:-1]])
-    levels = view.heights(view.centre[:, None, None] + across).mean(axis=0)
+    levels = view.heights(_crossings(view, RINGS[:-1]))
     if not view.is_lowest:  # Then there is lower ground than the centre.
         levels = np.append(levels[:-2], np.quantile(heights[heights <= levels[-3]], [0.5, 0.15]))
     lowlands = contourpy.contour_generator(points[0], points[1], heights)

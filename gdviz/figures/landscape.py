@@ -6,7 +6,7 @@ import numpy as np
 
 from gdviz.core.arrays import Floats
 from gdviz.core.objective import Regression
-from gdviz.figures.contours import contours
+from gdviz.figures.contours import contour_values, contours
 from gdviz.figures.kept_runs import DrawnKeptRun
 from gdviz.figures.labels import Labels
 from gdviz.figures.style import (
@@ -118,13 +118,13 @@ def map_panel(view: View, title: str, labels: Labels, traces: list[Json], note: 
         axis(name, span, showgrid=False, ticks="outside", tickcolor=grey(0.5))
         for name, span in zip(view.titles(labels), view.limits, strict=True)
     ]
-    ground, shapes = [], []
+    ground, shapes, values = [], [], []
     if len(view.pair) == 1:
         line = cost_line(view)
         ground.append(trace(line, "lines", line={"color": grey(0.8), "width": 2.5}))
         axes.append(axis("cost", padded(line[1], 0.12)))
     else:
-        shapes = contours(view)
+        shapes, values = contours(view), contour_values(view)
         if view.reach[0] == view.reach[1]:  # Equal units show the bowl's true shape.
             axes[1]["scaleanchor"] = "x"
         elif view.reach.max() > 10 * view.reach.min():
@@ -132,5 +132,5 @@ def map_panel(view: View, title: str, labels: Labels, traces: list[Json], note: 
     if view.is_lowest:
         star = {"symbol": "star", "size": 17, "color": INK}
         ground.append(trace(view.points(view.held[:, None]), "markers", marker=star))
-    layout = {"xaxis": axes[0], "yaxis": axes[1], "shapes": shapes}
+    layout = {"xaxis": axes[0], "yaxis": axes[1], "shapes": shapes, "annotations": values}
     return panel("landscape", title, [*ground, *traces], note + view.sample_note, **layout)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache, wraps
 from importlib.resources import files
+from urllib.parse import quote
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
@@ -16,14 +17,18 @@ from gdviz.workspace.addresses import address_query
 from gdviz.workspace.state import State
 from gdviz.workspace.work_store import IN_USE
 
-PRESENTING = "html { font-size: clamp(17px, 1.4vw, 30px) !important; --gd-rest-of-page: 25.5rem; }"
 LARGE_BYTES = 10_000_000
 
 
 @cache
+def _asset(name: str) -> str:
+    return (files("gdviz.ui") / name).read_text("utf-8")
+
+
+@cache
 def _style(presenting: bool) -> str:
-    style = (files("gdviz.ui") / "page.css").read_text("utf-8")
-    return f"<style>{style}{PRESENTING if presenting else ''}</style>"
+    mark = f":root {{ --gd-mark: url('data:image/svg+xml,{quote(_asset('mark.svg'))}'); }}"
+    return f"<style>{mark}{_asset('page.css')}{_asset('present.css') if presenting else ''}</style>"
 
 
 def run(pages: dict[str, StreamlitPage]) -> None:
@@ -42,7 +47,7 @@ def run(pages: dict[str, StreamlitPage]) -> None:
     current.drawn = state.page, state.settings, state.notices
     current.has_large_data = state.prepared.source.table.nbytes > LARGE_BYTES
 
-    st.set_page_config(f"{page.title} · gdviz", "📉", layout="wide")
+    st.set_page_config(f"{page.title} · gdviz", _asset("mark.svg"), layout="wide")
     st.html(_style(state.settings.present))
     _show_notices(state.notices)
     page.run()

@@ -29,7 +29,11 @@ def show_variant(title: str, sentence: str, count: str = "", summed: str = "") -
         with st.container(horizontal=True, vertical_alignment="center", key="rule"):
             st.markdown(sentence, width="stretch")
             rule = arithmetic.formulas(state.prepared.problem.model, plan.optimizer, count, summed)
-            st.markdown("&emsp;".join(f"${part}$" for part in rule), width="content")
+            st.markdown(
+                "&emsp;".join(f"${part}$" for part in rule),
+                width="content",
+                help=arithmetic.glossary(rule),
+            )
         _show_run()
     batch = ["batch"] if plan.variant == "mini-batch" else []
     show_sidebar(

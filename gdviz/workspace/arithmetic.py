@@ -1,5 +1,6 @@
 """One step's arithmetic as LaTeX, with the numbers filled in. No user's text goes in here."""
 
+import re
 from collections.abc import Sequence
 from string import Template
 
@@ -21,6 +22,28 @@ SYMBOLS = {
     "epsilon": r"\varepsilon",
     "delta": r"\delta",
     "p": r"\hat y",
+}
+
+MEANINGS = {
+    r"\theta": "the parameters, such as the intercept and the slope",
+    "g": "the gradient, which points uphill",
+    r"\alpha": "the learning rate, which sets how long a step is",
+    "x": "a row's features, with a 1 for any intercept",
+    "y": "that row's true value",
+    r"\hat y": "the prediction for that row",
+    "z": r"the log-odds, $\theta \cdot x$",
+    "i": "a row's number",
+    "m": "the number of rows",
+    "B": "this step's batch of rows",
+    r"\delta": "the error past which a row pulls no harder",
+    "w": "the slopes, which are the parameters but for the intercept",
+    r"\lambda": "the strength of a penalty",
+    "v": "the velocity, which remembers earlier gradients",
+    "s": "a memory of the gradients' squares",
+    r"\beta": "how much of its memory the optimizer keeps",
+    "t": "the step's number",
+    r"\varepsilon": "a tiny number, so that nothing is divided by 0",
+    r"\gets": "becomes",
 }
 
 
@@ -60,6 +83,14 @@ def formulas(model: Model, optimizer: Optimizer, count: str, summed: str) -> lis
         ),
         *([r"w \gets \operatorname{shrink}(w)"] if model.l1 else []),
     ]
+
+
+def glossary(formulas: Sequence[str]) -> str:
+    """What the symbols in these formulas stand for, as a Markdown list."""
+    used = set(re.findall(r"\\operatorname{\w+}|\\hat y|\\[a-z]+|[A-Za-z]", " ".join(formulas)))
+    return "\n".join(
+        f"- ${symbol}$: {meaning}" for symbol, meaning in MEANINGS.items() if symbol in used
+    )
 
 
 def prediction_lines(run: Run, step: WorkedStep) -> list[str]:

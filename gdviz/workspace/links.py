@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cache
 from urllib.parse import parse_qsl, urlencode
 
 from gdviz.lessons.lesson import FIRST_SHEET
 from gdviz.workspace.settings import DECLARATIONS, Settings, defaults_for
+from gdviz.workspace.value_types import Choice, ValueType
 
 FORMAT = "1"
 
@@ -48,6 +50,24 @@ def join_query(query: Mapping[str, str]) -> str:
 def settings_of(query: str, base: Settings | None = None) -> Settings:
     """For a query that is known to be sound, such as a preset's or a checked lesson's."""
     return read_query(split_query(query), base)[0]
+
+
+@cache
+def in_words(query: str) -> str:
+    """A preset's settings, as the controls name them."""
+
+    def value_in_words(value_type: ValueType, value: object) -> str:
+        if isinstance(value_type, Choice):
+            return value_type.titles[str(value)]
+        if isinstance(value, tuple):
+            return f"({', '.join(f'{each:.3g}' for each in value)})"
+        return "on" if value is True else value_type.write(value)
+
+    values = settings_of(query).values_of(*split_query(query))
+    return "; ".join(
+        f"{DECLARATIONS[name].label}: {value_in_words(DECLARATIONS[name].value_type, value)}"
+        for name, value in values.items()
+    )
 
 
 def written(settings: Settings, names: Iterable[str]) -> dict[str, str]:

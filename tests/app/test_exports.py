@@ -137,3 +137,15 @@ def test_a_dates_slope_has_the_pages_unit_in_every_download(capsys):
     exec(numpy_script(run, data.x, data.y, labels.stated_periods), {})
     assert float(capsys.readouterr().out.split("per year")[1]) == pytest.approx(2)
     assert b"days since 1970" in data_csv(data.x, data.y, data.x_is_date)
+
+
+def test_the_glossary_explains_just_the_symbols_in_the_formula(basic):
+    def explained(**options):
+        run = gdviz.descend(*basic, steps=1, **options)
+        rule = arithmetic.formulas(run.problem.model, run.plan.optimizer, "", "")
+        return set(re.findall(r"^- \$(.+?)\$", arithmetic.glossary(rule), re.MULTILINE))
+
+    plain = explained()
+    assert plain == {r"\theta", "g", r"\alpha", "x", "y", r"\hat y", "i", r"\gets"}
+    assert explained(optimizer="adam") - plain == {"v", "s", "t", r"\beta", r"\varepsilon"}
+    assert explained(loss="huber", l1=0.1) - plain == {r"\delta", "w"}

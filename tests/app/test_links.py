@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gdviz
+from gdviz.data.examples import EXAMPLES
 from gdviz.workspace import links
 from gdviz.workspace.addresses import pin
 from gdviz.workspace.fitting import fitted
@@ -87,3 +88,11 @@ def test_too_much_work_is_cut_with_a_notice(changes, most):
     settings = Settings(steps=100_000, **changes)
     cut, notices = fitted(library().prepare(settings), settings)
     assert cut == replace(settings, steps=most) and f"{most:,}" in notices["steps"]
+
+
+def test_a_preset_is_put_in_the_controls_own_words():
+    words = links.in_words(EXAMPLES["basic"].presets["Published settings"])
+    assert (
+        words == "Variant: Batch; Standardize: Nothing; Learning rate: 0.1; "
+        "Steps: 2000; Start: (0.013, 1.45)"
+    )

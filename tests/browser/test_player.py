@@ -8,6 +8,10 @@ import gdviz
 from tests.browser.acts import choose, drawn, go_to, readout, type_in, verdict
 from tests.harness import new_picture, serving
 
+VERDICT_WAITS = """() => !document.querySelector(".gd-playing")
+  || getComputedStyle(document.querySelector(".st-key-verdict")).visibility === "hidden"
+"""
+
 
 def test_it_plays_once_on_arrival_with_no_word_to_the_server(visit):
     page = visit("/batch", motion="no-preference")
@@ -16,8 +20,10 @@ def test_it_plays_once_on_arrival_with_no_word_to_the_server(visit):
     session.on("Network.webSocketFrameSent", sent.append)
     session.send("Network.enable")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    assert page.evaluate(VERDICT_WAITS)
     readout(page).to_contain_text("Step 100 of 100")
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+    verdict(page).to_be_visible()
     assert sent == []
     page.get_by_label("Exact learning rate").fill("0.2")
     page.keyboard.press("Enter")

@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.acts import line_csv, readout, shared_link, type_in, upload, verdict
+from tests.browser.acts import drawn, line_csv, readout, shared_link, type_in, upload, verdict
 
 PAGES = ["/", "/batch", "/stochastic", "/mini-batch", "/compare", "/data", "/lessons"]
 
@@ -97,3 +97,30 @@ def test_the_keyboard_reaches_the_player_and_the_rate(visit):
     page.locator(".gd-player").focus()
     page.keyboard.press("Space")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
+
+
+@pytest.mark.parametrize("address", ["/stochastic?", "/lessons?lesson=9-momentum&challenge=1&"])
+def test_on_a_projector_the_plots_get_half_the_screen(visit, address):
+    page = visit(f"{address}present=1", size=(1280, 720), ready=".gd-verdict")
+    page.wait_for_selector(".gd-plot .main-svg")
+    plots = [plot.bounding_box() for plot in page.locator(".gd-plot").all()]
+    assert sum(plot["width"] * plot["height"] for plot in plots) >= 1280 * 720 / 2
+    for part in page.locator(".gd-verdict, .gd-rate, .stMain .stNumberInput button").all():
+        box = part.bounding_box()
+        assert box["x"] + box["width"] <= 1280 and box["y"] + box["height"] <= 720
+
+
+def test_a_panel_can_be_enlarged_and_the_others_come_back_at_the_right_step(visit, basic):
+    page = visit("/batch")
+    landscape = page.locator("[data-panel=landscape] .gd-plot")
+    small, enlarge = (
+        landscape.bounding_box(),
+        page.get_by_role("button", name="Enlarge the landscape"),
+    )
+    enlarge.click()
+    expect(page.locator("[data-panel=fit]")).to_be_hidden()
+    large = landscape.locator(".main-svg").first.bounding_box()
+    assert large["width"] > 2.5 * small["width"] and large["height"] > small["height"]
+    page.get_by_role("button", name="Restart").click()
+    enlarge.click()
+    assert drawn(page, "curve")[1] == pytest.approx([basic[1].mean()] * 2)

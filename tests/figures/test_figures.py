@@ -165,3 +165,19 @@ def test_a_picture_of_many_rows_costs_only_its_frames():
 def test_a_race_needs_one_model(basic):
     with pytest.raises(gdviz.InputError, match="share"):
         gdviz.animate([gdviz.descend(*basic), gdviz.descend(*basic, loss="absolute")])
+
+
+@pytest.mark.parametrize("options", [{}, {"scale": "none"}, {"l1": 0.1}, {"loss": "logistic"}])
+def test_a_contours_value_is_the_cost_where_it_stands_and_it_stands_on_a_ring(options):
+    x, y = data_for(options, features=1)
+    run, book = gdviz.descend(x, y, **options), Textbook(x, y, **options)
+    layout = gdviz.animate(run).scene["panels"][2]["layout"]
+    starts = [re.split("[MLC, ]+", ring["path"])[1:3] for ring in layout["shapes"]]
+    levels = (
+        np.array([book.cost(np.array(start, dtype=float)) for start in starts]) * book.cost_unit
+    )
+    assert len(layout["annotations"]) == 3
+    for label in layout["annotations"]:
+        cost = book.cost(np.array([label["x"], label["y"]])) * book.cost_unit
+        assert float(label["text"]) == pytest.approx(cost, rel=5e-3)
+        assert np.abs(levels / cost - 1).min() < 0.01

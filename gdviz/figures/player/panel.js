@@ -2,6 +2,7 @@
 
 const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, scrollZoom: false };
+const CORNERS = '<svg viewBox="0 0 16 16"><path d="M9 1h6v6h-2V4.4L9.7 7.7 8.3 6.3 11.6 3H9zM7 15H1V9h2v2.6l3.3-3.3 1.4 1.4L4.4 13H7z"/></svg>';
 
 class Panel {
   constructor(parent, send, redraw) {
@@ -11,18 +12,23 @@ class Panel {
     this.log = Object.assign(element("input", ""), { type: "checkbox" });
     this.logLabel = element("label", "", "log scale");
     this.logLabel.prepend(this.log);
+    this.enlarge = Object.assign(element("button", "gd-enlarge"), { innerHTML: CORNERS, title: "Enlarge", ariaPressed: false });
     this.plot = element("div", "gd-plot");
     this.plot.role = "img";
     this.away = Object.assign(element("span", "gd-away", "off the chart"), { hidden: true });
     this.note = element("figcaption", "gd-note");
     const heading = element("div", "gd-heading");
-    heading.append(this.title, this.unzoom, this.logLabel);
+    heading.append(this.title, this.unzoom, this.logLabel, this.enlarge);
     this.box.append(heading, this.plot, this.away, this.note);
     this.shading = new Shading(this.plot);
 
     this.log.onchange = () => {
       redraw();
       send({ log: this.log.checked });
+    };
+    this.enlarge.onclick = () => {
+      this.enlarge.ariaPressed = this.box.classList.toggle("gd-enlarged");
+      redraw();
     };
     this.unzoom.onclick = () => {
       this.zoom = null;
@@ -40,6 +46,7 @@ class Panel {
     this.box.dataset.panel = figure.name;
     this.box.classList.toggle("gd-clickable", this.clickable);
     this.title.textContent = this.plot.ariaLabel = figure.title;
+    this.enlarge.ariaLabel = `Enlarge ${figure.title.toLowerCase()}`;
     this.note.textContent = `${figure.note} ${this.clickable ? "Click to move the start ○." : ""}`;
     this.logLabel.hidden = !figure.logAxis;
 

@@ -61,7 +61,9 @@ class Playback {
     this.playing = playing;
     this.scrub.max = this.last;
     this.scrub.value = Math.ceil(this.position);
+    this.scrub.style.setProperty("--played", `${(100 * Math.ceil(this.position)) / (this.last || 1)}%`);
     this.root.classList.toggle("gd-playing", playing);
+    if (!playing) this.root.classList.remove("gd-first-play");
     this.button.ariaLabel = playing ? "Pause" : "Play";
   }
 }

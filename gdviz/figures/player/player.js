@@ -54,6 +54,7 @@ class Player {
     else if (fromTheTop) playback.play(0);
     else if (playback.playing) playback.play(lastAt(this.times, time));
     else playback.set(lastAt(this.times, time), false);
+    if (fromTheTop && playback.playing) root.classList.add("gd-first-play");
 
     Object.assign(root, { tabIndex: 0, role: "group", ariaLabel: "Player. Space plays, and the arrow keys step." });
     const hasMore = Boolean(runs[0].accuracy || runs[0].heldOutCost);
@@ -103,7 +104,8 @@ class Player {
     return { scene, moments };
   }
 
-  size = () => `${this.root.clientWidth} ${this.panels[0]?.plot.clientHeight}`;
+  shownPanels = () => this.panels.filter((panel) => panel.box.offsetParent);
+  size = () => `${this.root.clientWidth} ${this.shownPanels()[0]?.plot.clientHeight}`;
   look = () => ["color", "fontSize"].map((name) => getComputedStyle(this.root)[name]).join();
 
   draw(setLog) {
@@ -116,7 +118,7 @@ class Player {
     const frame = this.frame();
     this.panels.forEach((panel, i) => {
       if (setLog) panel.log.checked = Boolean(this.options.log);
-      panel.draw(figures[i], frame, this.options);
+      if (panel.box.offsetParent) panel.draw(figures[i], frame, this.options);
     });
     [this.drawnSize, this.drawnLook] = [this.size(), this.look()];
     this.root.dispatchEvent(new CustomEvent("gd-drawn", { bubbles: true, detail: this.options }));
@@ -124,7 +126,7 @@ class Player {
 
   move() {
     const frame = this.frame();
-    if (frame) this.panels.forEach((panel) => panel.move(frame));
+    if (frame) this.shownPanels().forEach((panel) => panel.move(frame));
   }
 
   reportStep() {

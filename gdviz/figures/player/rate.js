@@ -62,6 +62,14 @@ class RateBar {
     limit.classList.toggle("gd-bound", rate.isOnlyABound);
     limit.style.setProperty("--at", rate.limit ? (Math.log10(rate.limit) - low) / (high - low) : 0.8);
     limit.firstChild.textContent = rate.limitLabel;
+    const decades = upTo(Math.ceil(high - low)).map((i) => Math.ceil(low) + i).filter((power) => power < high - 0.4);
+    this.bar.querySelector(".gd-decades").replaceChildren(
+      ...decades.filter((_, i) => i % Math.ceil(decades.length / 7) === 0).map((power) => {
+        const mark = element("span", "", Math.abs(power) < 5 ? String(Number(`1e${power}`)) : `1e${power}`);
+        mark.style.left = `${(100 * (power - low)) / (high - low)}%`;
+        return mark;
+      }),
+    );
     this.bar.querySelector(".gd-decay").textContent = rate.decay;
     auto.ariaPressed = rate.auto;
     auto.hidden = keep.hidden = rate.bare;

@@ -13,6 +13,7 @@ from gdviz.workspace.actions import data as actions
 from gdviz.workspace.actions.changes import apply_preset
 from gdviz.workspace.actions.uploads import choose_sheet
 from gdviz.workspace.library import library
+from gdviz.workspace.links import in_words
 from gdviz.workspace.own_data import EditedCopy
 from gdviz.workspace.state import State
 
@@ -42,7 +43,7 @@ def offer_presets(state: State) -> None:
             for label, query in presets.items():
                 st.button(
                     label,
-                    help=f"Sets `{query.replace('&', '`, `')}`",
+                    help=f"Sets these, and resets the rest. {in_words(query)}.",
                     on_click=doing(apply_preset, query),
                 )
 

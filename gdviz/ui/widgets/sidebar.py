@@ -48,12 +48,13 @@ def show_sidebar(state: State, plans: Sequence[Plan], main: Callable[[Controls],
                 controls.show(*folded)
                 _choose_axes(state)
                 st.button("Reset all settings", on_click=doing(reset_settings))
-        elif changed := [
-            name
-            for name in [*_of_the_model(settings), "start", *folded]
-            if name in short_query(settings)
-        ]:
+        elif changed := _changed(settings, [*_of_the_model(settings), "start", *folded]):
             st.caption(f"Also set: {', '.join(_as_set(settings, name) for name in changed)}.")
+
+
+def _changed(settings: Settings, names: list[str]) -> list[str]:
+    differing = short_query(settings)
+    return [name for name in names if name in differing]
 
 
 def _as_set(settings: Settings, name: str) -> str:
