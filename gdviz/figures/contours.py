@@ -11,7 +11,7 @@ from gdviz.figures.view import View
 
 # Shares of the view.
 RINGS = np.array([2.6, 2.0, 1.55, 1.2, 0.9, 0.65, 0.44, 0.27, 0.13, 0.05, 0.015])
-LABELLED_RINGS = RINGS[[4, 5, 6]]
+LABELLED_RINGS = RINGS[[4, 6]]
 VALUE_STYLE = {"showarrow": False, "font": {"color": INK}, "opacity": 0.7}
 STYLE = {
     "type": "path",

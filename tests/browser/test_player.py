@@ -196,3 +196,25 @@ def test_back_after_a_switch_of_page_loses_no_setting(visit):
     expect(page).to_have_url(re.compile(r"batch\?data=tips&lr=0.3"))
     readout(page).to_contain_text("epoch 100")
     readout(page).to_contain_text("total_bill")
+
+
+def test_a_finger_drags_the_rate_sideways_but_scrolls_past_it_upwards(visit):
+    page = visit("/batch", size=(390, 844), has_touch=True)
+    fingers, box = page.context.new_cdp_session(page), page.get_by_label("Exact learning rate")
+
+    def swipe(across, up):
+        track = page.locator(".gd-track input").bounding_box()
+        x, y = track["x"] + track["width"] / 4, track["y"] + track["height"] / 2
+        for i, kind in enumerate(["touchStart", *["touchMove"] * 8]):
+            point = {"x": x + across * i, "y": y - up * i}
+            fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+            page.wait_for_timeout(30)
+        fingers.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    swipe(across=0, up=20)
+    page.wait_for_timeout(700)
+    expect(box).to_have_value("0.1")
+    verdict(page).to_be_visible()
+    assert "lr=" not in page.url
+    swipe(across=31, up=0)
+    verdict(page).to_contain_text("Diverged")

@@ -4,7 +4,18 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.acts import drawn, line_csv, readout, shared_link, type_in, upload, verdict
+import gdviz
+from tests.browser.acts import (
+    drawn,
+    line_csv,
+    query_of,
+    readout,
+    shared_link,
+    type_in,
+    upload,
+    verdict,
+)
+from tests.harness import new_picture
 
 PAGES = ["/", "/batch", "/stochastic", "/mini-batch", "/compare", "/data", "/lessons"]
 
@@ -111,7 +122,7 @@ def test_on_a_projector_the_plots_get_half_the_screen(visit, address):
 
 
 def test_a_panel_can_be_enlarged_and_the_others_come_back_at_the_right_step(visit, basic):
-    page = visit("/batch")
+    page = visit("/batch", motion="no-preference")
     landscape = page.locator("[data-panel=landscape] .gd-plot")
     small, enlarge = (
         landscape.bounding_box(),
@@ -121,6 +132,14 @@ def test_a_panel_can_be_enlarged_and_the_others_come_back_at_the_right_step(visi
     expect(page.locator("[data-panel=fit]")).to_be_hidden()
     large = landscape.locator(".main-svg").first.bounding_box()
     assert large["width"] > 2.5 * small["width"] and large["height"] > small["height"]
+    with new_picture(page):
+        landscape.locator(".nsewdrag").click(position={"x": 500, "y": 100})
+    readout(page).to_contain_text(re.compile(r"Step [3-9]\d* of"))
+    page.locator(".gd-scrub").fill("3")
+    ring = landscape.locator(".shapelayer path").nth(5).bounding_box()
+    assert ring["width"] == pytest.approx(ring["height"], rel=0.02)
     page.get_by_role("button", name="Restart").click()
     enlarge.click()
-    assert drawn(page, "curve")[1] == pytest.approx([basic[1].mean()] * 2)
+    start = [float(value) for value in query_of(page.url)["start"].split(",")]
+    x, y = drawn(page, "curve")
+    assert y == pytest.approx(gdviz.descend(*basic, start=start).predict(x, 0), rel=1e-5)

@@ -176,7 +176,7 @@ def test_a_contours_value_is_the_cost_where_it_stands_and_it_stands_on_a_ring(op
     levels = (
         np.array([book.cost(np.array(start, dtype=float)) for start in starts]) * book.cost_unit
     )
-    assert len(layout["annotations"]) == 3
+    assert len(layout["annotations"]) == 2
     for label in layout["annotations"]:
         cost = book.cost(np.array([label["x"], label["y"]])) * book.cost_unit
         assert float(label["text"]) == pytest.approx(cost, rel=5e-3)

@@ -55,6 +55,13 @@ class Panel {
     const inked = (key, value) => (key === "color" && value === "var(--ink)" ? color : value);
     const { data, layout, logAxis } = JSON.parse(JSON.stringify(figure), inked);
     if (logAxis && this.log.checked) layout.yaxis = logAxis;
+    Object.assign(layout, {
+      font: { color, family: fontFamily, size },
+      margin: layout.scene ? { l: 0, r: 0, t: 0, b: 0 } : { l: 4.4 * size, r: 8, t: 4, b: 3.6 * size },
+      width: this.plot.clientWidth,
+      height: this.plot.clientHeight,
+    });
+    if (layout.yaxis?.scaleanchor) widenToEqualUnits(layout);
     this.home = structuredClone(layout);
     const revision = `${options.view} ${this.log.checked}`;
     if (revision !== this.revision) this.zoom = null;
@@ -66,12 +73,6 @@ class Panel {
     if (this.zoom) [layout.xaxis.range, layout.yaxis.range] = structuredClone(this.zoom);
     this.revision = revision;
     if (layout.scene) layout.uirevision = revision; // Plotly then keeps the camera where it is.
-    Object.assign(layout, {
-      font: { color, family: fontFamily, size },
-      margin: layout.scene ? { l: 0, r: 0, t: 0, b: 0 } : { l: 4.4 * size, r: 8, t: 4, b: 3.6 * size },
-      width: this.plot.clientWidth,
-      height: this.plot.clientHeight,
-    });
     // On a touch screen, a drag must scroll the page.
     if (!layout.scene && matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
     for (const axis of [layout.xaxis, layout.yaxis]) if (axis) axis.title.font = { size: 1.05 * size };
@@ -137,6 +138,16 @@ class Panel {
     Plotly.purge(this.plot);
     this.box.remove();
   }
+}
+
+// Plotly does this for a new plot, but not always for a changed one, and circles would turn oval.
+function widenToEqualUnits({ xaxis, yaxis, width, height, margin }) {
+  const pixels = [width - margin.l - margin.r, height - margin.t - margin.b].map((side) => Math.max(side, 1));
+  [xaxis, yaxis].forEach((axis, i) => {
+    const [low, high] = axis.range;
+    const more = ((high - low) / 2) * (pixels[i] / Math.min(...pixels) - 1);
+    axis.range = [low - more, high + more];
+  });
 }
 
 // Plotly would show milliseconds in the viewer's time zone. Text it shows as written.

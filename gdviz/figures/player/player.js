@@ -10,7 +10,7 @@ class Player {
     this.root.innerHTML = ASSETS.html;
     this.part = (name) => this.root.querySelector(`.gd-${name}`);
     this.playback = new Playback(this.root, () => this.move(), () => this.reportStep());
-    this.rateBar = new RateBar(this.part("rate"), this.send, this.showPreview);
+    this.rateBar = new RateBar(this.part("rate"), this.send, this.showPreview, () => this.update(this.options));
     this.observer = new ResizeObserver(() => this.size() !== this.drawnSize && this.draw());
     this.observer.observe(this.part("panels"));
   }

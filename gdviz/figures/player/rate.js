@@ -2,7 +2,7 @@
 // release goes to the server.
 
 class RateBar {
-  constructor(bar, send, showPreview) {
+  constructor(bar, send, showPreview, abandon) {
     Object.assign(this, { bar, send, showPreview });
     [this.slider, this.typed] = bar.querySelectorAll("input");
     this.slider.onpointerdown = () => {
@@ -15,7 +15,12 @@ class RateBar {
     };
     // A drag that ends where it began raises no change event.
     this.slider.onchange = () => this.release();
-    this.slider.onpointerup = this.slider.onpointercancel = () => setTimeout(() => this.release());
+    this.slider.onpointerup = () => setTimeout(() => this.release());
+    // A touch that turns into a scroll was never meant for the rate.
+    this.slider.onpointercancel = () => {
+      this.held = this.moved = false;
+      abandon();
+    };
     this.typed.oninput = () => (this.editing = true);
     this.typed.onblur = () => (this.editing = false);
     // The server refuses what is no rate, and sends back the one in use. An empty box means auto.
