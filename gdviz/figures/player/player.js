@@ -104,7 +104,11 @@ class Player {
     return { scene, moments };
   }
 
-  shownPanels = () => this.panels.filter((panel) => panel.box.offsetParent);
+  shownPanels() {
+    const enlarged = this.panels.filter((panel) => panel.box.classList.contains("gd-enlarged"));
+    return enlarged.length ? enlarged : this.panels;
+  }
+
   size = () => `${this.root.clientWidth} ${this.shownPanels()[0]?.plot.clientHeight}`;
   look = () => ["color", "fontSize"].map((name) => getComputedStyle(this.root)[name]).join();
 
@@ -118,7 +122,7 @@ class Player {
     const frame = this.frame();
     this.panels.forEach((panel, i) => {
       if (setLog) panel.log.checked = Boolean(this.options.log);
-      if (panel.box.offsetParent) panel.draw(figures[i], frame, this.options);
+      if (this.shownPanels().includes(panel)) panel.draw(figures[i], frame, this.options);
     });
     [this.drawnSize, this.drawnLook] = [this.size(), this.look()];
     this.root.dispatchEvent(new CustomEvent("gd-drawn", { bubbles: true, detail: this.options }));
