@@ -9,7 +9,7 @@ run: .venv/.app
 	$(BIN)/gdviz $(ARGS)
 
 test: $(DEV)
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
 
 check: $(DEV)
 	$(BIN)/ruff check .

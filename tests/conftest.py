@@ -10,6 +10,8 @@ settings.load_profile("seeded")
 
 REAL_FILES = Path(__file__).parents[2] / "shared" / "data"
 
+SERVER_TESTS = ("test_command", "test_startup")
+
 
 def needs(program, advice):
     """A missing program skips a test, except in CI, which must run them all."""
@@ -31,3 +33,11 @@ def basic():
     random = np.random.RandomState(42)
     x = 2 * random.rand(100)
     return x, 2 * x + 1 + random.randn(100)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker takes all the tests that start servers, in turn. The other takes the rest."""
+    for item in items:
+        starts_servers = item.path.parent.name == "browser" or item.path.stem in SERVER_TESTS
+        item.add_marker(pytest.mark.xdist_group("servers" if starts_servers else "rest"))
