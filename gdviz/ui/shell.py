@@ -92,7 +92,7 @@ def _stay_in_touch() -> None:
 
 
 def stage(draw: Callable[[State], None]) -> Callable[[], None]:
-    """The part of a page with a player, which is all that a drag or a paused step redraws."""
+    """The part of a page with a player, which is all that previews or a paused step redraw."""
 
     @st.fragment
     @wraps(draw)

@@ -1,5 +1,6 @@
 """A lesson's challenge: the settings that an attempt stands for, and whether they meet it."""
 
+from gdviz.core.run import Run
 from gdviz.lessons.lesson import Challenge
 from gdviz.workspace.fitting import fitted
 from gdviz.workspace.library import library
@@ -26,5 +27,8 @@ def settings_for(challenge: Challenge, attempt: str) -> Settings:
 
 
 def is_met(challenge: Challenge, settings: Settings) -> bool:
-    step = library().prepare(settings).run(settings).diagnosis.converged_at
-    return step is not None and step <= challenge.within
+    return converges_by(challenge.within, library().prepare(settings).run(settings))
+
+
+def converges_by(step: int, run: Run) -> bool:
+    return run.diagnosis.converged_at is not None and run.diagnosis.converged_at <= step

@@ -11,6 +11,7 @@ from gdviz.figures.kept_runs import KeptRun
 from gdviz.figures.previews import preview_scene, preview_track
 from gdviz.figures.view import View
 from gdviz.workspace.cache import Cache
+from gdviz.workspace.challenges import converges_by
 from gdviz.workspace.prepared import PreparedData
 from gdviz.workspace.rate_bar import at_any_rate, rates_across
 from gdviz.workspace.settings import Settings
@@ -42,10 +43,9 @@ def previews(
     """As JSON, which is null if they would be too much work. `goal` is a challenge's."""
 
     def word(run: Run) -> tuple[str, str]:
-        step = run.diagnosis.converged_at
-        if goal is None or step is None:
+        if goal is None or run.diagnosis.converged_at is None:
             return HEADLINES[run.verdict], run.verdict
-        return ("Solved", "converged") if step <= goal else ("Too slow", "unfinished")
+        return ("Solved", "converged") if converges_by(goal, run) else ("Too slow", "unfinished")
 
     def make() -> tuple[Hashable, str]:
         return prepared.key.source, _previews_as_json(prepared, settings, kept, word)
