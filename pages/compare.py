@@ -89,9 +89,9 @@ def show_race_controls(state: State, entries: list[Entry], controls: Controls) -
     if race == "optimizers":
         controls.show("optimizers")
     elif race == "rates":
-        controls.numbers("rates", ", ".join(f"{entry.run.learning_rate:g}" for entry in entries))
+        controls.numbers("rates", [entry.run.learning_rate for entry in entries])
     elif race == "batches":
-        controls.numbers("batches", "1, 8, 32")
+        controls.numbers("batches", state.settings.batches)
     has_mini_batch = any(entry.run.plan.variant == "mini-batch" for entry in entries)
     is_shared = {
         "variant": race in ("optimizers", "rates"),

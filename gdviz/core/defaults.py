@@ -24,11 +24,7 @@ def make_plan(problem: Problem, request: Request) -> Plan:
         schedule, half_life = pace.decay(steps)
     else:
         schedule, half_life = request.schedule or "constant", usual_half_life(steps)
-    if batching.noisy and steps * batching.size > MOST_ROWS_DRAWN:
-        raise InputError(
-            f"{steps:,} steps of {batching.size:,} rows is more than the limit of "
-            f"{MOST_ROWS_DRAWN:,} rows drawn. Use fewer steps or a smaller batch."
-        )
+    check_rows_drawn(batching, steps)
     return Plan(
         variant=request.variant,
         learning_rate=float(rate),
@@ -41,7 +37,18 @@ def make_plan(problem: Problem, request: Request) -> Plan:
         half_life=request.half_life or half_life,
         tolerance=request.tolerance,
         patience=request.patience,
+        rate_changes=tuple(
+            sorted(change for change in dict(request.rate_changes).items() if change[0] < steps)
+        ),
     )
+
+
+def check_rows_drawn(batching: Batching, steps: int) -> None:
+    if batching.noisy and steps * batching.size > MOST_ROWS_DRAWN:
+        raise InputError(
+            f"{steps:,} steps of {batching.size:,} rows is more than the limit of "
+            f"{MOST_ROWS_DRAWN:,} rows drawn. Use fewer steps or a smaller batch."
+        )
 
 
 def usual_rate(problem: Problem, plan: Plan) -> float:

@@ -23,13 +23,19 @@ FEWEST_FOR_A_FLOOR = 10  # Steps. Fewer cannot show whether θ has stopped getti
 
 
 class Diagnosis:
-    """A run's verdict. Its cause and its forecast are worked out only if they are asked for."""
+    """A run's verdict. Its cause and its forecast are worked out only if they are asked for.
+
+    Where the rate was changed on the way, the last leg is judged, as if it were the whole run.
+    """
 
     def __init__(self, problem: Problem, plan: Plan, history: History) -> None:
-        self._problem, self._plan, self._history = problem, plan, history
-        self._states, self._steps = history.states, history.steps
-        self._measured = history.quick_steps()
-        self._costs = history.costs(self._measured)
+        has_overflowed = history.stopped_by == "overflow"  # In a step that is not kept.
+        self.leg_start, self.leg = plan.leg_after(history.steps - 1 + has_overflowed)
+        self._problem, self._history, plan = problem, history, self.leg
+        self._states = history.states[..., self.leg_start :]
+        self._steps = history.steps - self.leg_start
+        self._measured = history.quick_steps(since=self.leg_start) - self.leg_start
+        self._costs = history.costs(self.leg_start + self._measured)
         self._limit = stability_limit(problem, plan)
         self._can_forecast = forecast.can_forecast(problem, plan)
         self.last_rate = float(plan.rates(max(self._steps - 1, 0)))
@@ -38,9 +44,9 @@ class Diagnosis:
             self.goal = problem.bottom.theta  # Of several lowest points, the one that it is near.
             if problem.bottom.kind == "flat" and not diverged:
                 self.goal = problem.search().best_near(self._states[0, :, -1])
-            gaps = gap(problem, self._errors())
+            gaps = gap(problem, history.states[0] - self.goal[:, None])
             gaps[np.isnan(gaps) | (not problem.bottom.is_found)] = math.inf
-            self.gap = _middle(closing(gaps, 0.1))  # The typical distance near the end.
+            self.gap = _middle(closing(gaps[self.leg_start :], 0.1))  # Typical near the end.
             self.last_gap = float(gaps[-1])
             self.excess_cost = self._late_cost(0.1) - problem.bottom_cost
             diverged = diverged or (problem.model.is_quadratic and self._has_left_the_bowl())
@@ -51,14 +57,14 @@ class Diagnosis:
     @cached_property
     def cause(self) -> str | None:
         """Why it is unfinished. None if it is not, or if no cause is clear."""
-        plan = self._plan
+        plan = self.leg
         if self.verdict != "unfinished":
             return None
         if self._steps < plan.steps:
             return "tolerance"
         if not self._problem.bottom.is_found:
             return None
-        if not plan.batching.covers_rows_in(self._steps):
+        if not plan.batching.covers_rows_in(self._history.steps):
             return "order"
         if self._starts_above_the_limit():
             return None
@@ -81,7 +87,7 @@ class Diagnosis:
             return None
         last_state = self._states[..., -1]
         with np.errstate(all="ignore"):
-            return forecast.steps_to_go(self._problem, self._plan, last_state, self._steps)
+            return forecast.steps_to_go(self._problem, self.leg, last_state, self._steps)
 
     def _outcome(self) -> str:
         kind = self._problem.bottom.kind
@@ -95,7 +101,7 @@ class Diagnosis:
             return "levelled-off" if self._has_levelled_off() else "unfinished"
         if self.converged_at is not None:
             return "converged"
-        if self._plan.batching.noisy:
+        if self.leg.batching.noisy:
             return "noise-floor" if self._is_at_a_floor() else "unfinished"
         return "oscillating" if self._swings() else "unfinished"
 
@@ -145,8 +151,10 @@ class Diagnosis:
 
     def _is_at_a_floor(self) -> bool:
         """Whether noise is all that keeps it from the bottom, and is still moving it."""
-        plan = self._plan
-        if self._steps < FEWEST_FOR_A_FLOOR or not plan.batching.covers_rows_in(self._steps):
+        plan = self.leg
+        if self._steps < FEWEST_FOR_A_FLOOR or not plan.batching.covers_rows_in(
+            self._history.steps
+        ):
             return False
         # A floor is the rows' disagreement, which is what the minimum cost measures.
         if self._can_forecast and self.excess_cost > 100 * self._problem.bottom_cost:
@@ -154,7 +162,7 @@ class Diagnosis:
         return not self._is_frozen() and not self._is_on_its_way()
 
     def _starts_above_the_limit(self) -> bool:
-        return self._limit is not None and self._plan.learning_rate > self._limit.rate
+        return self._limit is not None and self.leg.learning_rate > self._limit.rate
 
     def _has_been_nearer(self) -> bool:
         excess = self._costs - self._problem.bottom_cost
@@ -162,7 +170,7 @@ class Diagnosis:
 
     def _is_frozen(self) -> bool:
         """Whether decay has left it moving too little to matter."""
-        plan = self._plan
+        plan = self.leg
         if self.last_rate > plan.learning_rate / 2:
             return False
         if plan.batching.sampling == "in-order" and len(plan.batching.sizes) > 1:
@@ -174,7 +182,7 @@ class Diagnosis:
         """Whether a noisy run's distance is largely travel that is still to do."""
         if self._can_forecast:
             start = self._states[..., 0]
-            left = forecast.closing_gap(self._problem, self._plan, start, self._steps)
+            left = forecast.closing_gap(self._problem, self.leg, start, self._steps)
             # Travel and noise add as squares, so this is where travel is the larger.
             return left > max(self.gap / math.sqrt(2), CLOSE_ENOUGH)
         # Other runs have no such average path, so we look at how θ moves along each axis.

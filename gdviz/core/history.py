@@ -37,6 +37,7 @@ class History:
             self._costs[at] = wanted[missing] = self._problem.cost(self.states[0][:, at])
         return wanted
 
-    def quick_steps(self, most: int | None = None) -> Ints:
+    def quick_steps(self, most: int | None = None, since: int = 0) -> Ints:
         """As many steps as there is time to work out the costs of, up to `most`."""
-        return kept_steps(self.steps, min(most or self.steps, most_quick_costs(self._problem)))
+        most = min(most or self.steps, most_quick_costs(self._problem))
+        return since + kept_steps(self.steps - since, most)

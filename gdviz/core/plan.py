@@ -1,7 +1,7 @@
 """How to descend: a request, with gaps, and the plan that fills them."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from gdviz.core.sampling import SAMPLINGS, VARIANTS, batch_sizes
 from gdviz.core.schedules import SCHEDULES
 
 MOST_STEPS = 10_000_000
+
+# After this many steps, carry on at this rate. A schedule starts again from it.
+RateChange = tuple[int, float]
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Request:
     half_life: float | None = None
     tolerance: float | None = None
     patience: int | None = None
+    rate_changes: tuple[RateChange, ...] = ()
 
     def __post_init__(self) -> None:
         check_choice("variant", self.variant, VARIANTS)
@@ -107,8 +111,25 @@ class Plan:
     half_life: float
     tolerance: float | None
     patience: int | None
+    rate_changes: tuple[RateChange, ...] = ()  # In the order that they are met.
 
     def rates(self, steps_done: Ints | int) -> Floats:
         """The learning rate of the step that follows this many."""
-        t = np.asarray(steps_done, dtype=float)
-        return self.learning_rate * SCHEDULES[self.schedule].share(t, self.half_life)
+        t, share = np.asarray(steps_done, dtype=float), SCHEDULES[self.schedule].share
+        rates = self.learning_rate * share(t, self.half_life)
+        for step, rate in self.rate_changes:
+            rates = np.where(t < step, rates, rate * share(np.abs(t - step), self.half_life))
+        return rates
+
+    def leg_after(self, steps_done: int) -> tuple[int, "Plan"]:
+        """The step from which the next one's rate dates, and the plan as if it began there."""
+        met = (change for change in self.rate_changes if change[0] <= steps_done)
+        step, rate = max(met, default=(0, self.learning_rate))
+        return step, replace(self, learning_rate=rate, steps=self.steps - step, rate_changes=())
+
+    def with_rate_after(self, step: int, rate: float) -> "Plan":
+        """The same up to this step, and at this rate from there to the end."""
+        if step == 0:
+            return replace(self, learning_rate=rate, rate_changes=())
+        earlier = (change for change in self.rate_changes if change[0] < step)
+        return replace(self, rate_changes=(*earlier, (step, rate)))

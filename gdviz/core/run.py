@@ -1,14 +1,18 @@
 """A finished descent."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gdviz.core.arrays import Floats, Ints
+from gdviz.core.checks import check_positive, check_whole
+from gdviz.core.defaults import check_rows_drawn
 from gdviz.core.diagnosis import Diagnosis
 from gdviz.core.history import History
 from gdviz.core.inputs import as_features
 from gdviz.core.objective import accuracy
-from gdviz.core.plan import Plan
+from gdviz.core.plan import MOST_STEPS, Plan
 from gdviz.core.problem import Problem
 from gdviz.core.runner import Runner
 from gdviz.core.stability import Limit, stability_limit
@@ -88,6 +92,23 @@ class Run:
     def verdict(self) -> str:
         """One of `diagnosis.VERDICTS`."""
         return self.diagnosis.verdict
+
+    def resume(self, steps: int | None = None, learning_rate: float | None = None) -> "Run":
+        """The longer run that goes on from here, with the optimizer's memory carried on.
+
+        It takes `steps` more, or as many again. With no `learning_rate` the schedule runs on, and
+        with one the schedule starts again from it. No tolerance or patience stops it.
+        """
+        steps = self.steps if steps is None else steps
+        check_whole("steps", steps, 0, MOST_STEPS - self.steps)
+        check_rows_drawn(self.plan.batching, self.steps + steps)
+        plan = replace(self.plan, steps=self.steps + int(steps), tolerance=None, patience=None)
+        if learning_rate is not None:
+            check_positive("learning_rate", learning_rate)
+            plan = plan.with_rate_after(self.steps, float(learning_rate))
+        runner = Runner(self.problem, plan)
+        history = History(self.problem, *runner.take_steps(self.states))
+        return Run(self.problem, plan, (runner, history))
 
     def predict(self, x: ArrayLike, step: int = -1) -> Floats:
         """ŷ for each row of x. For a classifier, the probability of the higher class."""

@@ -1,6 +1,7 @@
 """Carrying out a plan: hand each step its rows and rate, and ask when to stop."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -41,13 +42,22 @@ class Runner:
                 problem.rows, batching.size, plan.steps, batching.sampling, plan.seed
             )
 
-    def take_steps(self, composed: bool | None = None) -> tuple[Floats, Watch]:
-        """States [part, parameter, step] to the last step worth keeping, and what was seen."""
+    def take_steps(
+        self, so_far: Floats | None = None, composed: bool | None = None
+    ) -> tuple[Floats, Watch]:
+        """States [part, parameter, step] to the last step worth keeping, and what was seen.
+
+        `so_far` holds the states of the first steps, if those have been taken already.
+        """
         problem, plan = self.problem, self.plan
         if composed is None:
             composed = self.products <= MOST_PRODUCTS
         states = np.empty((1 + len(plan.optimizer.memory), len(plan.start), plan.steps + 1))
         states[..., 0], states[0, :, 0] = 0.0, plan.start
+        taken = 0
+        if so_far is not None:
+            taken = so_far.shape[-1] - 1
+            states[..., : taken + 1] = so_far
         watch = Watch(problem, plan)
         rows = plan.batching.size if plan.batching.noisy else 1
         stretch = max(1, STRETCH // ((rows + 2) * len(problem.columns)))
@@ -58,26 +68,26 @@ class Runner:
             for done in range(0, max(plan.steps, 1), stretch):
                 end = min(done + stretch, plan.steps)
                 part = states[..., done : end + 1]
-                if end > done:
+                if end > (first := max(done, taken)):
                     take = self._walk_composed if composed else self._walk
-                    part[..., 1:] = take(part[..., 0], done, end - done)
+                    states[..., first + 1 : end + 1] = take(states[..., first], first, end - first)
                 kept = watch.look(part[0], done)
                 if kept is None:
                     continue
                 if composed and not np.isfinite(part[0, :, : kept + 1]).all():
                     # The cost always overflows long before θ. Here only a segment's map did.
-                    return self.take_steps(composed=False)
+                    return self.take_steps(so_far, composed=False)
                 return states[..., : done + kept], watch
         return states, watch
 
-    def take_steps_at(self, rates: Floats) -> Floats:
-        """For many starting rates at once: every state, indexed [rate, part, parameter, step]."""
+    def take_steps_of(self, plans: Sequence[Plan]) -> Floats:
+        """For plans that differ only in rates: every state, as [plan, part, parameter, step]."""
         plan, objective = self.plan, self.problem.objective
-        start = np.zeros((1 + len(plan.optimizer.memory), len(plan.start), len(rates)))
+        start = np.zeros((1 + len(plan.optimizer.memory), len(plan.start), len(plans)))
         start[0] = np.array(plan.start)[:, None]
         order = np.arange(plan.steps)
         rows = ((x, y[:, None], weight) for x, y, weight in self._rows(order))
-        each_steps_rates = np.outer(plan.rates(order) / plan.learning_rate, rates)
+        each_steps_rates = np.stack([each.rates(order) for each in plans], axis=1)
         steps = zip(rows, each_steps_rates, order + 1.0, strict=True)
         with np.errstate(all="ignore"):
             states = np.array([start, *walk(objective, plan.optimizer, list(start), steps)])
@@ -126,7 +136,8 @@ class Runner:
             tables = list(self.problem.take(rows).swapaxes(0, 1))
         sizes = self.sizes.take((order if len(self.sizes) > 1 else shared) % len(self.sizes))
         weights = self.problem.model.loss_factor / sizes
-        rates = self.plan.rates(shared if self.plan.schedule == "constant" else order)
+        has_one_rate = self.plan.schedule == "constant" and not self.plan.rate_changes
+        rates = self.plan.rates(shared if has_one_rate else order)
         return [
             ((table[:-1], table[-1], weight), rate, t)
             for table, weight, rate, t in zip(tables, weights, rates, shared + 1.0, strict=True)

@@ -8,6 +8,12 @@ from gdviz.core.objective import add_up, predict
 from gdviz.core.run import Run
 
 
+def first_telling_step(run: Run) -> int:
+    """The first with the fewest zeros in its arithmetic. From zeros, step 1 shows little."""
+    early = run.states[..., : max(min(run.steps, 3), 1)]
+    return 1 + int((np.abs(early) > 1e-12).sum(axis=(0, 1)).argmax())
+
+
 class WorkedStep:
     """The quantities of step `number`, in the units that the descent ran in."""
 

@@ -14,6 +14,7 @@ from gdviz.data.table import PREVIEW_ROWS, Table
 from gdviz.time_text import as_time
 
 DELETED = "deleted in the editor"
+MOST_ROWS = 1000
 
 
 def as_frame(table: Table, first: list[str]) -> pd.DataFrame:
@@ -43,7 +44,7 @@ def with_rows(table: Table, frame: pd.DataFrame) -> Table:
                 unreadable=np.intersect1d(moved(column.unreadable), gaps),
                 says_total=np.intersect1d(moved(column.says_total), gaps),
             )
-            preview[name] = [_shown(cell) for cell in frame[name][:PREVIEW_ROWS]]
+            preview[name] = _preview(frame[name])
     deleted = np.union1d(table.skipped.get(DELETED, lines[:0]), np.setdiff1d(table.lines, lines))
     return Table(
         columns,
@@ -53,6 +54,32 @@ def with_rows(table: Table, frame: pd.DataFrame) -> Table:
         labelled={statistic: moved(rows) for statistic, rows in table.labelled.items()},
         transposed=table.transposed,
     )
+
+
+def with_row(table: Table, line: int | None, values: dict[str, float]) -> Table:
+    """With these values on this line, or on a new one whose other cells are empty."""
+    frame = as_frame(table, [])
+    if line is None:
+        frame = frame.reindex([*frame.index, np.nan])
+    rows = frame.index.isna() if line is None else frame.index == line
+    for name, value in values.items():
+        frame.loc[rows, name] = _cells(replace(table.columns[name], values=np.array([value])))[0]
+    return with_rows(table, frame)
+
+
+def without_row(table: Table, line: int) -> Table:
+    return with_rows(table, as_frame(table, []).drop(line))
+
+
+def table_of(columns: dict[str, Column]) -> Table:
+    """For equally long columns that come from no file."""
+    rows = len(next(iter(columns.values())).values)
+    preview = {name: _preview(_cells(column)) for name, column in columns.items()}
+    return Table(columns, np.arange(1, rows + 1), preview)
+
+
+def _preview(cells: pd.Series) -> list[str]:
+    return [_shown(cell) for cell in cells[:PREVIEW_ROWS]]
 
 
 def _cells(column: Column) -> pd.Series:

@@ -26,7 +26,8 @@ class Example:
     y: str = "y"
     # Settings worth a click, by label, written as in a link.
     presets: dict[str, str] = field(default_factory=dict)
-    opening: dict[str, Any] = field(default_factory=dict)  # Its own defaults for some settings.
+    model: dict[str, Any] = field(default_factory=dict)  # What is fitted, unless a link says.
+    opening: dict[str, Any] = field(default_factory=dict)  # The descent that first shows it.
     cure: Cure | None = None
 
 
@@ -121,6 +122,8 @@ def gapminder() -> pd.DataFrame:
 
 
 _CLASSIFIER = {"loss": "logistic"}
+# Unscaled, an x from 0 to 2 makes a valley that bends the path, yet is wide enough to finish.
+_VALLEY = {"scale": "none"}
 _SGD = "variant=stochastic&scale=xy&cost=mse&sampling=replace"
 
 EXAMPLES = {
@@ -128,12 +131,15 @@ EXAMPLES = {
         "Basic example",
         "y = 2x + 1 plus noise: the textbook case.",
         basic,
+        opening=_VALLEY,
         presets={
             "Published settings": "variant=batch&scale=none&lr=0.1&steps=2000"
             "&start=0.01300189187790702,1.4535340771573169"
         },
     ),
-    "generated": Example("Make your own line", "Set the truth, and see if descent finds it.", line),
+    "generated": Example(
+        "Make your own line", "Set the truth, and see if descent finds it.", line, opening=_VALLEY
+    ),
     "advertising": Example(
         "Advertising (synthetic)",
         "Made-up spending and sales: large x, so scaling matters.",
@@ -149,6 +155,7 @@ EXAMPLES = {
         "One outlier",
         "Squared errors let one point pull the whole line.",
         outlier,
+        opening=_VALLEY,
         cure=Cure(
             "But the outlier has pulled it off the other points.",
             "Use the Huber loss",
@@ -159,13 +166,15 @@ EXAMPLES = {
         "A curve",
         "Descent finds the best line, even if no line fits.",
         curve,
+        opening=_VALLEY,
         cure=Cure("But no straight line can follow these points.", "Fit a curve", {"degree": 2}),
     ),
     "far": Example(
         "x far from zero",
         "Unscaled, the bowl is a narrow valley and descent crawls.",
         far_from_zero,
-        presets={"Unscaled": "scale=none&steps=500", "Standardized": "scale=xy"},
+        opening={"scale": "none", "steps": 500},
+        presets={"Unscaled": "scale=none&steps=500", "Standardized": "scale=xy&steps=auto"},
     ),
     "correlated": Example(
         "Two correlated features",
@@ -177,7 +186,7 @@ EXAMPLES = {
         "Overfitting",
         "A flexible curve learns the noise, which the held-out points expose.",
         few_wavy_points,
-        opening={"degree": 12, "validation": 0.3},
+        model={"degree": 12, "validation": 0.3},
         presets={
             "Slowly, with Adam": "scale=xy&optimizer=adam&variant=batch&lr=0.1&steps=5000&log=1"
         },
@@ -195,21 +204,21 @@ EXAMPLES = {
         exam,
         ("Hours",),
         "Passed",
-        opening=_CLASSIFIER,
+        model=_CLASSIFIER,
     ),
     "overlapping": Example(
         "Classes that overlap",
         "No boundary gets every point right, but one is best.",
         two_clouds(2.2),
         ("x1", "x2"),
-        opening=_CLASSIFIER,
+        model=_CLASSIFIER,
     ),
     "separable": Example(
         "Classes far apart",
         "A boundary gets every point right, and then can only grow surer.",
         two_clouds(6),
         ("x1", "x2"),
-        opening=_CLASSIFIER,
+        model=_CLASSIFIER,
         presets={"Add L2": "l2=0.01"},
     ),
     "ring": Example(
@@ -217,7 +226,7 @@ EXAMPLES = {
         "No straight boundary will do. Squared terms let it bend.",
         ring,
         ("x1", "x2"),
-        opening=_CLASSIFIER | {"degree": 2},
+        model=_CLASSIFIER | {"degree": 2},
         presets={"Straight": "degree=1", "Curved": "degree=2"},
     ),
     "tips": Example(

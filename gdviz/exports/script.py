@@ -70,6 +70,8 @@ def _settings(run: Run) -> list[str]:
     if plan.schedule != "constant":
         values["half_life"] = plan.half_life
     lines = [f"{name} = {value!r}" for name, value in values.items()]
+    if plan.rate_changes:
+        lines.append(f"new_rates, since = {dict(plan.rate_changes)}, 0  # After so many steps.")
     model = run.problem.model
     in_units = " / y_sd" if model.scales_y else ""
     lines += [f"{name} = {value!r}{in_units}" for name, value in vars(model.loss).items()]
@@ -100,8 +102,11 @@ def _loop(run: Run) -> list[str]:
         ]
     model = run.problem.model
     twice = "2 * " if model.loss_factor == 2 else ""
-    rate = "learning_rate" if plan.schedule == "constant" else "learning_rate * decay(t - 1)"
+    age = "t - 1 - since" if plan.rate_changes else "t - 1"
+    rate = "learning_rate" if plan.schedule == "constant" else f"learning_rate * decay({age})"
+    change = ["if t - 1 in new_rates:", "    learning_rate, since = new_rates[t - 1], t - 1"]
     step = [
+        *(change if plan.rate_changes else []),
         *choose,
         "pulls = derivative(X[rows] @ theta, Y[rows])",
         f"gradient = {twice}X[rows].T @ pulls / len(rows)",

@@ -4,8 +4,8 @@ import contourpy
 import numpy as np
 
 from gdviz.core.arrays import Floats
-from gdviz.core.problem import Problem, once_per_problem
 from gdviz.figures.labels import number
+from gdviz.figures.relief import relief, valley_axes
 from gdviz.figures.style import INK, Json
 from gdviz.figures.view import View
 
@@ -44,32 +44,9 @@ def contour_values(view: View) -> list[Json]:
     ]
 
 
-def _rings_from_a_grid(view: View) -> list[str]:
-    """The map stays as it is while the rate or the steps change."""
-    known, key = _known_maps(view.problem), (*view.pair, *view.held, *view.reach)
-    paths = known.get(key) or _from_a_grid(view)
-    if len(known) > 3:
-        known.clear()
-    known[key] = paths
-    return paths
-
-
-@once_per_problem
-def _known_maps(problem: Problem) -> dict[tuple[float, ...], list[str]]:
-    return {}
-
-
-def _valley_axes(view: View) -> tuple[Floats, Floats]:
-    """The directions across and along the valley, as columns, and how long it is along each."""
-    rows = view.problem.bottom.bowl.condensed[view.pair] * view.reach[:, None]
-    directions, steepness, _ = np.linalg.svd(rows, full_matrices=False)
-    radii = steepness[0] / np.maximum(steepness, 1e-4 * steepness[0])
-    return view.reach[:, None] * directions, radii
-
-
 def _crossings(view: View, rings: Floats) -> Floats:
     """Where these rings cross the valley, on the side away from zero, where paths seldom go."""
-    directions, radii = _valley_axes(view)
+    directions, radii = valley_axes(view)
     across = directions[:, 0]
     if radii[1] < 1.1:  # A round bowl has no way across, and the diagonal has the most room.
         across = directions @ (radii * np.linalg.solve(directions, view.reach) / np.sqrt(2))
@@ -85,19 +62,14 @@ def _point_format(view: View, digits: int) -> str:
 
 
 def _ellipses(view: View) -> list[str]:
-    directions, radii = _valley_axes(view)
+    directions, radii = valley_axes(view)
     ellipse, point = directions @ (radii[:, None] * CIRCLE), _point_format(view, 7)
     outline = f"M{point}{f'C{point * 3}' * 8}Z"
     return [outline % tuple((view.centre + ring * ellipse.T).ravel()) for ring in RINGS]
 
 
-def _from_a_grid(view: View) -> list[str]:
-    """The grid lies along the valley and is finest at its bottom, so that a narrow one shows."""
-    directions, _ = _valley_axes(view)
-    spacing = np.sinh(np.linspace(-3.6, 3.6, 61))
-    offsets = np.array(np.meshgrid(*[2.8 * spacing / spacing[-1]] * 2))
-    points = view.centre[:, None, None] + np.tensordot(directions, offsets, 1)
-    heights = view.heights(points)
+def _rings_from_a_grid(view: View) -> list[str]:
+    _, _, points, heights = relief(view)
     levels = view.heights(_crossings(view, RINGS[:-1]))
     if not view.is_lowest:  # Then there is lower ground than the centre.
         levels = np.append(levels[:-2], np.quantile(heights[heights <= levels[-3]], [0.5, 0.15]))

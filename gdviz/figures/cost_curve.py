@@ -8,10 +8,12 @@ from gdviz.core.arrays import Ints
 from gdviz.core.model import Model
 from gdviz.core.run import Run
 from gdviz.figures.kept_runs import DrawnKeptRun
+from gdviz.figures.labels import number
 from gdviz.figures.style import (
     HELD_OUT_COLOR,
     Json,
     axis,
+    grey,
     head,
     level_line,
     moving,
@@ -19,7 +21,7 @@ from gdviz.figures.style import (
     panel,
     trace,
 )
-from gdviz.figures.timeline import CLOCKS, Entry, calmest_last, on_clock
+from gdviz.figures.timeline import CLOCKS, Entry, calmest_last, changes_met, on_clock
 
 HEADROOM = 8  # A rising cost is followed to this many times its start, then leaves the chart.
 
@@ -71,7 +73,9 @@ def cost_panel(
         best = f"best at step {runs[0].best_step:,}" if single else "its best"
         note = f"{cost_in_words(problem.model)}. Dotted: {rows}"
         note += "." if any_rate else f", ◆ {best}."
-    figure = panel("cost", "The cost", data, note, xaxis=x_axis, yaxis=y_axis, shapes=shapes)
+    lines, texts = _marks_of_changes(runs[0], clock, any_rate) if single else ([], [])
+    layout = {"xaxis": x_axis, "yaxis": y_axis, "shapes": shapes + lines, "annotations": texts}
+    figure = panel("cost", "The cost", data, note, **layout)
     return figure | ({"logAxis": log_axis} if log_axis else {})
 
 
@@ -80,6 +84,21 @@ def cost_in_words(model: Model) -> str:
     if model.has_squared_loss and model.loss_factor == 1:
         name = f"½ × {name}"
     return name[0].upper() + name[1:] + (" + penalty" if model.penalty else "")
+
+
+def _marks_of_changes(run: Run, clock: str, any_rate: bool) -> tuple[list[Json], list[Json]]:
+    """A line where the rate was changed, and the new rate, unless that is being dragged."""
+    lines, texts, changes = [], [], changes_met(run)
+    for i, (step, rate) in enumerate(changes):
+        at = float(on_clock(run, np.array(step), clock))
+        line = {"color": grey(0.9), "width": 1, "dash": "dot"}
+        lines.append(
+            {"type": "line", "x0": at, "x1": at, "yref": "paper", "y0": 0, "y1": 1, "line": line}
+        )
+        side = "left" if step < 0.7 * run.steps else "right"
+        place = {"x": at, "xanchor": side, "y": 1 - 0.09 * i, "yref": "paper", "yanchor": "top"}
+        texts.append({"text": f"α → {number(rate)}", "showarrow": False, **place})
+    return lines, texts[:-1] if any_rate else texts
 
 
 def _best_step(run: Run, clock: str, color: str) -> Json:

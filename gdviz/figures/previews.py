@@ -24,6 +24,9 @@ def preview_track(run: Run, scene: Json, view: View, rates: int) -> Json:
     """A run as it stands at its end. Only the last step's equation is ever shown."""
     frames = MOST_NUMBERS // (rates * (run.problem.parameters + 1))
     steps = run.history.quick_steps(int(np.clip(frames, FEWEST_FRAMES, MOST_FRAMES)))
+    since = run.diagnosis.leg_start
+    if since:  # The steps after the change are the ones to watch.
+        steps = np.union1d(steps[steps < since], run.history.quick_steps(len(steps) // 2, since))
     stated = run.theta[-1, : len(scene["equation"]["terms"])]
     return track(entries_for([run])[0], steps, view, "updates") | {
         "lastCoefficients": np.nan_to_num(stated).tolist()

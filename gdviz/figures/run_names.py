@@ -54,6 +54,9 @@ def _traits(run: Run) -> dict[str, str]:
         "optimizer": " ".join([plan.optimizer.title, *_tuned(plan.optimizer)]),
         "variant": f"batch of {batching.size:,}" if plan.variant == "mini-batch" else plan.variant,
         "rate": f"rate {_exact(plan.learning_rate)}",
+        "changes": ", ".join(
+            f"{_exact(rate)} after step {step:,}" for step, rate in plan.rate_changes
+        ),
         "schedule": f"{plan.schedule} decay" if decays else "",
         "half-life": f"half-life {_exact(plan.half_life)}" if decays else "",
         "steps": "1 step" if plan.steps == 1 else f"{plan.steps:,} steps",

@@ -15,6 +15,7 @@ from gdviz.figures.fit import fit_panel
 from gdviz.figures.kept_runs import KeptRun, drawn_kept_runs
 from gdviz.figures.labels import Labels
 from gdviz.figures.landscape import landscape_panel, tangents
+from gdviz.figures.lookup import lookup_tables
 from gdviz.figures.spread import Spread
 from gdviz.figures.style import Json, pack
 from gdviz.figures.timeline import CLOCKS, Entry, on_clock, played_steps
@@ -64,6 +65,7 @@ def build_scene(
         **drawing_kit(first, labels, rows, frames[0] if single and not any_rate else None),
         "equation": equation,
         "pair": view.pair,
+        "lookup": None if any_rate else lookup_tables(view, len(equation["terms"])),
         "clock": CLOCKS[clock],
         "minimum": problem.minimum,
         "heldOutName": "held out, no penalty," if problem.model.penalty else "held out",

@@ -7,6 +7,7 @@ from itertools import cycle
 import numpy as np
 
 from gdviz.core.arrays import Floats, Ints
+from gdviz.core.plan import RateChange
 from gdviz.core.run import Run
 from gdviz.figures.run_names import names_in_race
 from gdviz.figures.style import OTHER_COLORS, VARIANT_COLORS
@@ -16,11 +17,19 @@ CLOCKS = {"updates": "step", "epochs": "epoch", "examples": "examples seen"}  # 
 
 
 def played_steps(run: Run, racers: int = 1) -> Ints:
-    """As many as are quick to send and to cost, and always the best on the held-out rows."""
+    """As many as are quick to send and to cost, and always those that the cost curve marks."""
     numbers_a_frame = racers * 2 * (run.problem.parameters + 1)
     most = min(MOST_FRAMES if racers == 1 else 500, MOST_NUMBERS // numbers_a_frame)
     steps = run.history.quick_steps(max(most, 100))
-    return steps if run.best_step is None else np.union1d(steps, [run.best_step])
+    marked = [step + more for step, _ in changes_met(run) for more in (0, 1)]
+    marked += [] if run.best_step is None else [run.best_step]
+    return np.union1d(steps, np.minimum(marked, run.steps)) if marked else steps
+
+
+def changes_met(run: Run) -> list[RateChange]:
+    """A run can stop before a change of rate."""
+    last = run.diagnosis.leg_start if run.plan.rate_changes else 0
+    return [change for change in run.plan.rate_changes if change[0] <= last]
 
 
 def on_clock(run: Run, steps: Ints, clock: str) -> Floats | Ints:

@@ -13,7 +13,6 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state.common import user_key_from_element_id
 
 from gdviz.ui.server.cookies import browser_of
-from gdviz.workspace.settings import Settings
 from gdviz.workspace.state import State
 from gdviz.workspace.visitor import Visitor
 
@@ -29,7 +28,7 @@ class Session:
     requested_page: str | None = None  # The last that the tab asked for.
     query: dict[str, str] = field(default_factory=dict)  # In the tab's address.
     on_screen: frozenset[str] = frozenset()  # The keys of the widgets that the tab says it shows.
-    drawn: tuple[str, Settings, tuple[str, ...]] | None = None  # The page, settings and notices.
+    drawn: object = None  # What the whole page was last drawn from.
     has_large_data: bool = False
     answered: object = None  # The id of the player's last message.
     uploads: int = 0

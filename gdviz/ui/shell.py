@@ -44,7 +44,7 @@ def run(pages: dict[str, StreamlitPage]) -> None:
         st.switch_page(pages[state.page], query_params=query)
     if st.query_params.to_dict() != query:
         st.query_params.from_dict(query)
-    current.drawn = state.page, state.settings, state.notices
+    current.drawn = _outside_the_stage(state)
     current.has_large_data = state.prepared.source.table.nbytes > LARGE_BYTES
 
     st.set_page_config(f"{page.title} · gdviz", _asset("mark.svg"), layout="wide")
@@ -91,6 +91,10 @@ def _stay_in_touch() -> None:
     session().visitor.state()
 
 
+def _outside_the_stage(state: State) -> object:
+    return state.page, state.settings, state.fit_key, state.notices
+
+
 def stage(draw: Callable[[State], None]) -> Callable[[], None]:
     """The part of a page with a player, which is all that previews or a paused step redraw."""
 
@@ -99,7 +103,7 @@ def stage(draw: Callable[[State], None]) -> Callable[[], None]:
     def fragment() -> None:
         current = session()
         state = current.visitor.state()
-        if current.drawn != (state.page, state.settings, state.notices):
+        if current.drawn != _outside_the_stage(state):
             st.rerun()
         draw(state)
 

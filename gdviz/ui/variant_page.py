@@ -3,6 +3,7 @@
 import streamlit as st
 
 from gdviz.core.run import Run
+from gdviz.core.step import first_telling_step
 from gdviz.figures.scene import build_scene
 from gdviz.figures.timeline import entries_for
 from gdviz.ui.session import doing, session, spinner_if_slow
@@ -14,8 +15,10 @@ from gdviz.ui.widgets.sidebar import show_sidebar
 from gdviz.ui.widgets.verdict import show_verdict
 from gdviz.workspace import arithmetic
 from gdviz.workspace.actions.changes import change_and_replay, fix_run, play
+from gdviz.workspace.actions.edits import can_undo
 from gdviz.workspace.actions.models import cure_on_offer
 from gdviz.workspace.actions.player import answer_player, can_keep_run
+from gdviz.workspace.actions.points import movable_lines
 from gdviz.workspace.remedies import is_worth_trying_unasked, needs_remedy, remedies
 from gdviz.workspace.state import State
 
@@ -59,12 +62,13 @@ def _show_run(state: State) -> None:
         scene,
         answer_player,
         replay=playback.replays,
-        view=fingerprint(prepared.key, settings.axes),
+        view=fingerprint(state.view_key),
         log=settings.log,
         clickable=True,
         rate=live_rate_bar(state, prepared, settings, state.kept_runs)
         | {"canKeep": can_keep_run(state)},
-        follow=by_hand,
+        points={"lines": movable_lines(prepared), "canUndo": can_undo(state)},
+        follow={"opening": first_telling_step(run)} if by_hand else None,
         seek={"id": playback.seeks, "step": playback.paused_at}
         if by_hand and playback.typed_step
         else None,

@@ -135,11 +135,11 @@ def gradient_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> lis
 
 
 def update_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> list[str]:
-    plan, lines = run.plan, []
+    (since, plan), lines = run.plan.leg_after(step.number - 1), []
     if plan.schedule != "constant":
         numbers = {
             "rate": term(plan.learning_rate),
-            "t": step.number - 1,
+            "t": step.number - 1 - since,
             "h": term(plan.half_life),
         }
         worked = Template(SCHEDULES[plan.schedule].equation).substitute(numbers)

@@ -4,9 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from gdviz.core.distance import fit_gap
 from gdviz.core.problem import Problem
 from gdviz.workspace.prepared import PreparedData
 from gdviz.workspace.races import line_up
@@ -20,7 +17,7 @@ def fitted(
     notices = {}
     for name, value, notice in _misfits(prepared.problem, settings, racing):
         settings, notices[name] = replace(settings, **{name: value}), notice
-    if not any(settings.start):
+    if settings.start and not any(settings.start):
         settings = replace(settings, start=())
     # A classifier's y is never scaled, so for it "x" and "xy" are one.
     is_x_alone = settings.kind == "classifier" and settings.scale == "x"
@@ -44,7 +41,7 @@ def _misfits(problem: Problem, settings: Settings, racing: bool) -> Iterator[tup
     """A setting, the value that it must have, and why."""
     parameters, rows = problem.parameters, problem.rows
     if settings.start and len(settings.start) != parameters:
-        yield "start", (), f"The start needs {parameters} values, so it is back at zero."
+        yield "start", None, f"The start needs {parameters} values, so it is back at its default."
     if settings.axes and (len(set(settings.axes)) != 2 or max(settings.axes) >= parameters):
         yield "axes", (), "The landscape needs two different parameters, so it has the usual two."
     for name in ("optimizers", "batches"):
@@ -59,18 +56,3 @@ def _misfits(problem: Problem, settings: Settings, racing: bool) -> Iterator[tup
     if racing and settings.race == "batches" and max(settings.batches, default=0) > rows:
         sizes = tuple(min(size, rows) for size in settings.batches)
         yield "batches", sizes, too_large.format(max(settings.batches))
-
-
-def same_line(start: tuple[float, ...], old: Problem, new: Problem) -> tuple[float, ...]:
-    """A start in another scaling's units, in as few digits as draw the same line."""
-    if new.model.degree == 1:
-        exact = new.scaling.to_scaled_units(old.scaling.to_data_units(np.array(start)))
-    else:  # A curve's coefficients lose their digits, so this goes by its predictions.
-        x = new.x[:: 1 + len(new.x) // 2000]
-        heights = (old.predict(np.array(start), x) - new.scaling.y_shift) / new.scaling.y_unit
-        exact = np.linalg.lstsq(new.scaling.columns(x.T).T, heights)[0].astype(float)
-    for digits in range(4, 18):
-        rounded = np.array([float(f"{value:.{digits}g}") for value in exact])
-        if fit_gap(new, rounded - exact) < 1e-3:
-            break
-    return tuple(rounded.tolist())

@@ -44,7 +44,7 @@ def split_query(text: str) -> dict[str, str]:
 
 
 def join_query(query: Mapping[str, str]) -> str:
-    return urlencode(query, safe=",")
+    return urlencode(query, safe=",:")
 
 
 def settings_of(query: str, base: Settings | None = None) -> Settings:
@@ -79,10 +79,3 @@ def short_query(settings: Settings, base: Settings | None = None) -> dict[str, s
     base = base or defaults_for(settings.data)
     differing = (name for name in DECLARATIONS if getattr(settings, name) != getattr(base, name))
     return written(settings, differing)
-
-
-def full_query(settings: Settings, names: Iterable[str] = DECLARATIONS) -> str:
-    """With the defaults written out too, so that a later change to them cannot alter the link."""
-    if settings.delta is None:  # It is pinned wherever it has an effect.
-        names = (name for name in names if name != "delta")
-    return join_query({"v": FORMAT, **written(settings, names)})

@@ -1,4 +1,4 @@
-"""A visitor's own data: uploaded files, and edited copies of any data."""
+"""A visitor's own data: uploaded files, rows that came in a link, and edited copies of any data."""
 
 import re
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from typing import Any
 from gdviz.data.table import Table
 from gdviz.workspace.sources import Source
 
-OWN_NAME = re.compile(r"(upload|edited)(-\d+)?")
+OWN_NAME = re.compile(r"(upload|edited|linked)(-\d+)?")
 OVERHEAD = 10_000  # Bytes, for a table's names and preview.
 
 
@@ -41,6 +41,20 @@ class Upload:
 
 
 @dataclass(frozen=True, eq=False)
+class LinkedRows:
+    query: Mapping[str, str]  # Its link, so that following that again makes no second copy.
+    source: Source
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return (self.source,)
+
+    @property
+    def nbytes(self) -> int:
+        return OVERHEAD + sum(map(len, self.query.values())) + self.source.table.nbytes
+
+
+@dataclass(frozen=True, eq=False)
 class EditedCopy:
     original: str  # Its value of the `data` setting.
     sources: tuple[Source, ...]  # One after each of the latest edits, so they can be undone.
@@ -53,6 +67,9 @@ class EditedCopy:
     @property
     def nbytes(self) -> int:
         return sum(OVERHEAD + source.table.nbytes for source in self.sources)
+
+
+OwnData = Upload | LinkedRows | EditedCopy
 
 
 @dataclass(frozen=True, eq=False)

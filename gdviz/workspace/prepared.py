@@ -9,7 +9,7 @@ from gdviz.core.checks import InputError
 from gdviz.core.defaults import make_plan
 from gdviz.core.features import terms_up_to
 from gdviz.core.model import Model
-from gdviz.core.plan import Plan
+from gdviz.core.plan import Plan, Request
 from gdviz.core.problem import Problem
 from gdviz.core.run import Run
 from gdviz.core.work_limits import most_quick_rows, most_quick_steps
@@ -18,6 +18,7 @@ from gdviz.figures.labels import Labels
 from gdviz.workspace.cache import Cache, Locks
 from gdviz.workspace.settings import Settings
 from gdviz.workspace.sources import Source
+from gdviz.workspace.starts import automatic_start
 
 RUNS_OF_WORK = 4  # A sweep or a spread of seeds may do as much as this many of the largest runs.
 
@@ -49,10 +50,16 @@ class PreparedData:
 
     def plan(self, settings: Settings) -> Plan:
         """The plan, cut short if it would be too much work."""
-        return _plans.get_or_make((self.key, settings.request()), lambda: self._plan(settings))
+        request = self.request(settings)
+        return _plans.get_or_make((self.key, request), lambda: self._plan(settings, request))
 
-    def _plan(self, settings: Settings) -> Plan:
-        request, most = settings.request(), self.most_steps_for(settings)
+    def request(self, settings: Settings) -> Request:
+        if settings.start is None:
+            return replace(settings.request(), start=automatic_start(self.problem))
+        return settings.request()
+
+    def _plan(self, settings: Settings, request: Request) -> Plan:
+        most = self.most_steps_for(settings)
         plan = make_plan(
             self.problem, replace(request, steps=request.steps and min(request.steps, most))
         )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
 from gdviz.core.fan import fan
+from gdviz.core.plan import Plan
 from gdviz.core.run import Run
 from gdviz.core.work_limits import most_quick_rates
 from gdviz.figures.animation import as_json
@@ -26,21 +27,23 @@ _previews: Cache[tuple[Hashable, str]] = Cache(16, lambda made: len(made[1]))
 def previews_key(
     prepared: PreparedData, settings: Settings, kept: Sequence[KeptRun], goal: int | None = None
 ) -> Hashable:
-    """All that the previews depend on, which is everything but the rate."""
-    labels = tuple(run.label for run in kept)
-    return (
-        prepared.key,
-        replace(settings.request(), learning_rate=None),
-        settings.axes,
-        labels,
-        goal,
-    )
+    """All that the previews from the start depend on, which is everything but the rates."""
+    request = replace(prepared.request(settings), learning_rate=None, rate_changes=())
+    return prepared.key, request, settings.axes, tuple(run.label for run in kept), goal
 
 
 def previews(
-    prepared: PreparedData, settings: Settings, kept: Sequence[KeptRun], goal: int | None = None
+    prepared: PreparedData,
+    settings: Settings,
+    kept: Sequence[KeptRun],
+    goal: int | None = None,
+    after: int = 0,
 ) -> str:
-    """As JSON, which is null if they would be too much work. `goal` is a challenge's."""
+    """As JSON, which is null if they would be too much work.
+
+    `goal` is a challenge's, and each rate is taken up `after` so many steps.
+    """
+    plan = at_any_rate(prepared, settings, after).with_rate_after(after, 1.0)
 
     def word(run: Run) -> tuple[str, str]:
         if goal is None or run.diagnosis.converged_at is None:
@@ -48,9 +51,10 @@ def previews(
         return ("Solved", "converged") if converges_by(goal, run) else ("Too slow", "unfinished")
 
     def make() -> tuple[Hashable, str]:
-        return prepared.key.source, _previews_as_json(prepared, settings, kept, word)
+        made = _previews_as_json(prepared, plan, after, settings.axes, kept, word)
+        return prepared.key.source, made
 
-    return _previews.get_or_make(previews_key(prepared, settings, kept, goal), make)[1]
+    return _previews.get_or_make((previews_key(prepared, settings, kept, goal), plan), make)[1]
 
 
 def forget_previews(source: Source) -> None:
@@ -60,19 +64,22 @@ def forget_previews(source: Source) -> None:
 
 def _previews_as_json(
     prepared: PreparedData,
-    settings: Settings,
+    plan: Plan,
+    after: int,
+    axes: Sequence[int],
     kept: Sequence[KeptRun],
     word: Callable[[Run], tuple[str, str]],
 ) -> str:
-    problem, plan = prepared.problem, at_any_rate(prepared, settings)
+    problem = prepared.problem
     count = min(MOST_RATES, most_quick_rates(problem, plan))
     if count < FEWEST_RATES:
         return as_json(None)
     scene, view, each_rate = None, None, []
-    for run in fan(problem, plan, rates_across(problem, plan, count)):
-        scene = scene or preview_scene(run, prepared.labels, settings.axes, kept)
-        view = view or View.around(problem, settings.axes, run.scaled_theta[0])
+    rates = rates_across(problem, plan, count)
+    for rate, run in zip(rates, fan(problem, plan, rates, after), strict=True):
+        scene = scene or preview_scene(run, prepared.labels, axes, kept)
+        view = view or View.around(problem, axes, run.scaled_theta[0])
         headline, tone = word(run)
         track = preview_track(run, scene, view, count)
-        each_rate.append({"rate": run.learning_rate, "word": headline, "tone": tone, "run": track})
+        each_rate.append({"rate": rate, "word": headline, "tone": tone, "run": track})
     return as_json({"scene": scene, "rates": each_rate})

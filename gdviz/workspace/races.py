@@ -7,8 +7,11 @@ import numpy as np
 
 from gdviz.core.arrays import Floats
 from gdviz.core.fan import fan
+from gdviz.core.optimizers import is_linear
+from gdviz.core.rounding import round_down, round_up
 from gdviz.core.run import Run
 from gdviz.core.sampling import VARIANTS
+from gdviz.core.work_limits import MOST_QUICK_STEPS
 from gdviz.workspace.prepared import RUNS_OF_WORK, PreparedData
 from gdviz.workspace.rate_bar import rates_across
 from gdviz.workspace.settings import Settings
@@ -19,7 +22,7 @@ MOST_SEEDS = 30
 
 def line_up(prepared: PreparedData, settings: Settings) -> list[Settings]:
     """Each racer's settings. They share a start and a number of steps."""
-    racers = _racers(prepared, settings)
+    racers = _racers(prepared, replace(settings, resume=()))
     for name, values in [
         ("lr", settings.rates),
         ("schedule", settings.schedules),
@@ -39,16 +42,36 @@ def _racers(prepared: PreparedData, settings: Settings) -> list[Settings]:
     if settings.race == "variants":
         return [replace(settings, variant=variant) for variant in VARIANTS]
     if settings.race == "optimizers":
-        return [replace(settings, optimizer=name) for name in settings.optimizers]
+        return [_with_optimizer(prepared, settings, name) for name in settings.optimizers]
+    if settings.race == "batches":
+        return _with_batch_sizes(prepared, settings)
     if settings.schedule == "auto":  # These racers are given their rates, which so stay constant.
         settings = replace(settings, schedule="constant")
-    if settings.race == "batches":
-        racers = [replace(settings, variant="mini-batch", batch=size) for size in settings.batches]
-        calmest = min(prepared.plan(racer).learning_rate for racer in racers)
-        return [replace(racer, lr=calmest) for racer in racers]  # So that only the batch differs.
     good = prepared.plan(replace(settings, lr=None)).learning_rate
     rates = settings.rates or [float(f"{good * times:.2g}") for times in (0.1, 1, 4)]
     return [replace(settings, lr=rate) for rate in rates]
+
+
+def _with_batch_sizes(prepared: PreparedData, settings: Settings) -> list[Settings]:
+    """They share a steady rate at which noise shows, for as long as exact steps would need at it."""
+    racers = [replace(settings, variant="mini-batch", batch=size) for size in settings.batches]
+    if settings.lr:
+        return racers
+    rate = round_down(min(prepared.plan(racer).learning_rate for racer in racers) / 3)
+    exact = prepared.plan(replace(settings, variant="batch", steps=None))
+    steps = round_up(min(exact.steps * exact.learning_rate / rate, MOST_QUICK_STEPS // 5))
+    return [replace(racer, lr=rate, steps=settings.steps or steps) for racer in racers]
+
+
+def _with_optimizer(prepared: PreparedData, settings: Settings, name: str) -> Settings:
+    """At its own calm rate, momentum would only retrace plain descent's path."""
+    racer = replace(settings, optimizer=name)
+    plan = prepared.plan(racer)
+    is_safe_to_hurry = plan.variant == "batch" and prepared.problem.model.is_quadratic
+    if settings.lr or not is_safe_to_hurry or not is_linear(plan.optimizer):
+        return racer
+    plain = prepared.plan(replace(settings, optimizer="plain")).learning_rate
+    return replace(racer, lr=max(plan.learning_rate, plain / 2))
 
 
 def sweep(prepared: PreparedData, run: Run) -> tuple[Floats, Floats, int]:

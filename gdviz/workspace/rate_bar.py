@@ -13,13 +13,14 @@ from gdviz.core.run import Run
 from gdviz.core.stability import stability_limit
 from gdviz.figures.labels import limit_in_words, number
 from gdviz.figures.style import Json
+from gdviz.figures.timeline import changes_met
 from gdviz.workspace.prepared import PreparedData
 from gdviz.workspace.settings import SCHEDULE, Settings
 
 
-def at_any_rate(prepared: PreparedData, settings: Settings) -> Plan:
-    """The plan once a rate is given, which may have other steps and no decay."""
-    return prepared.plan(replace(settings, lr=1.0))
+def at_any_rate(prepared: PreparedData, settings: Settings, after: int) -> Plan:
+    """The plan once a rate is given. From the start, it may have other steps and no decay."""
+    return prepared.plan(settings if after else replace(settings, lr=1.0, resume=()))
 
 
 def rate_span(problem: Problem, plan: Plan) -> tuple[float, float]:
@@ -37,18 +38,23 @@ def rates_across(problem: Problem, plan: Plan, count: int) -> list[float]:
 
 
 def rate_bar(run: Run, automatic: bool) -> Json:
-    plan, limit, here = run.plan, run.limit, math.log10(run.learning_rate)
+    plan, limit = run.plan, run.limit
+    legs = [(0, plan.learning_rate), *changes_met(run)]
+    powers = [math.log10(rate) for _, rate in legs]
     low, high = rate_span(run.problem, plan)
     label = limit_in_words(limit) if limit else "limit unknown"
     if isinstance(plan.optimizer, Adaptive):
         label = f"{plan.optimizer.title} has no stability limit"
-    decay = f"{SCHEDULE.titles[plan.schedule]}: halved by step {number(plan.half_life)}"
+
+    def decay(since: int) -> str:
+        text = f"{SCHEDULE.titles[plan.schedule]}: halved by step {number(since + plan.half_life)}"
+        return "" if plan.schedule == "constant" else text
+
     return {
-        "value": run.learning_rate,
-        "span": [math.floor(10 * min(low, here)) / 10, math.ceil(10 * max(high, here)) / 10],
+        "legs": [{"since": step, "rate": rate, "decay": decay(step)} for step, rate in legs],
+        "span": [math.floor(10 * min(low, *powers)) / 10, math.ceil(10 * max(high, *powers)) / 10],
         "limit": run.stability_limit,
         "isOnlyABound": limit is not None and limit.kind == "safe",
         "limitLabel": label,
-        "decay": "" if plan.schedule == "constant" else decay,
-        "auto": automatic,
+        "auto": automatic and len(legs) == 1,
     }

@@ -15,7 +15,7 @@ from gdviz.workspace.settings import Settings
 from gdviz.workspace.verdicts import FAR_OFF
 
 Changes = dict[str, Any]
-AUTOMATIC: Changes = {"lr": None, "steps": None}
+AUTOMATIC: Changes = {"lr": None, "steps": None, "resume": ()}
 AFRESH = AUTOMATIC | {
     "scale": "auto",
     "start": (),
@@ -86,6 +86,8 @@ def _first_that_works(
     work, tried = 0.0, [(prepared.key.model, run.plan)]
     for changes in ideas:
         trial = settings.changed(**changes)
+        if not trial.start:  # An automatic start stays so. Any other that is lost goes to zero.
+            trial = replace(trial, start=None if settings.start is None else ())
         try:
             data = (
                 prepared if trial.model() == prepared.key.model else prepare(prepared.source, trial)
@@ -183,6 +185,8 @@ def _cures(run: Run) -> Iterator[Changes]:
     cause, steps = run.diagnosis.cause, run.plan.steps
     more = run.diagnosis.steps_to_go or 4 * steps
     enough = _same_pace(run) | {"steps": _longer(steps + 1.3 * more)}
+    if run.plan.rate_changes and cause != "steps":
+        yield {"resume": run.plan.rate_changes[:-1]}
     if cause == "tolerance":
         yield {"tolerance": None}
     if cause == "order":
@@ -197,7 +201,7 @@ def _cures(run: Run) -> Iterator[Changes]:
         yield AUTOMATIC | {"optimizer": "momentum"}
     if cause in ("steps", "correlation"):
         yield enough
-    yield {"lr": None}
+    yield {"lr": None, "resume": ()}
     yield AUTOMATIC
     if run.verdict == "oscillating":
         yield AUTOMATIC | {"schedule": "exponential", "half_life": None}

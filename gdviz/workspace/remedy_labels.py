@@ -33,6 +33,8 @@ def _differences(before: Run, after: Run) -> Iterator[str]:
         yield "drop the tolerance"
     if new.learning_rate != old.learning_rate:
         yield f"use rate {number(new.learning_rate)}"
+    if dropped := old.rate_changes[len(new.rate_changes) :]:
+        yield f"undo the change{'s' if len(dropped) > 1 else ''} of rate"
     yield from _decay_differences(old, new)
     if any(old.start) and not any(new.start):
         yield "start at zero"

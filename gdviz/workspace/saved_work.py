@@ -6,7 +6,7 @@ from itertools import chain, count
 from typing import TypeVar
 
 from gdviz.figures.kept_runs import KeptRun
-from gdviz.workspace.own_data import EditedCopy, PendingUpload, Upload
+from gdviz.workspace.own_data import EditedCopy, OwnData, PendingUpload
 from gdviz.workspace.settings import Settings
 from gdviz.workspace.sources import Source
 
@@ -17,7 +17,7 @@ V = TypeVar("V")
 
 @dataclass(frozen=True, eq=False)
 class SavedWork:
-    own: Mapping[str, Upload | EditedCopy] = field(default_factory=dict)  # Oldest first.
+    own: Mapping[str, OwnData] = field(default_factory=dict)  # Oldest first.
     pending: PendingUpload | None = None
     awaited: Settings | None = None  # An address's settings, to take up when their file arrives.
     names_given: int = 0  # A name is never given twice, so an old address never gets other data.
@@ -56,7 +56,7 @@ class SavedWork:
         data = self.own.get(name)
         return data.original if isinstance(data, EditedCopy) else name
 
-    def holding(self, name: str, data: Upload | EditedCopy) -> "SavedWork":
+    def holding(self, name: str, data: OwnData) -> "SavedWork":
         names_given = self.names_given if name in self.own else self.names_given + 1
         return replace(self, own={**self.own, name: data}, names_given=names_given)
 

@@ -8,15 +8,16 @@ from gdviz.core.features import MOST_DEGREE, MOST_TERMS
 from gdviz.core.losses import LOSSES
 from gdviz.core.model import Model, usual_scale
 from gdviz.core.optimizers import OPTIMIZERS
-from gdviz.core.plan import Request
+from gdviz.core.plan import RateChange, Request
 from gdviz.core.sampling import VARIANTS
 from gdviz.core.work_limits import MOST_QUICK_STEPS
 from gdviz.data.examples import EXAMPLES
 from gdviz.data.limits import MOST_FEATURES, MOST_ROWS
-from gdviz.workspace.value_types import Choice, Flag, Number, Several, Text, ValueType
+from gdviz.workspace.value_types import Choice, Flag, Number, Pair, Several, Text, ValueType
 
 MOST_RACERS = 6
 MOST_PUT_BACK = 100
+MOST_RATE_CHANGES = 8
 T = TypeVar("T")
 
 RATE = Number(1e-120, 1e120, increment=0.01)
@@ -50,7 +51,10 @@ def setting(default: T, label: str, value_type: ValueType, help: str | None = No
 
 @dataclass(frozen=True)
 class Settings:
-    """The names are those in a link. None, or an empty value, means "work it out"."""
+    """The names are those in a link. None, or an empty value, means "work it out".
+
+    The defaults are what a link of format 1 means by leaving a setting out, so they never change.
+    """
 
     data: str = setting("basic", "Data", Text())
     x: tuple[str, ...] = setting((), "x", Several(Text(), MOST_FEATURES))
@@ -159,10 +163,10 @@ class Settings:
         Choice({"half-mse": "1/2m × squared errors", "mse": "1/m × squared errors"}),
         "Both have the same best line, but 1/m has twice the gradient.",
     )
-    start: tuple[float, ...] = setting(
-        (),
+    start: tuple[float, ...] | None = setting(
+        (),  # Zeros.
         "Start",
-        Several(Number(-LARGEST_VALUE, LARGEST_VALUE), MOST_TERMS + 1),
+        Several(Number(-LARGEST_VALUE, LARGEST_VALUE), MOST_TERMS + 1, unset="auto"),
         "The intercept, then each slope, in the units of the landscape. You can also click on it.",
     )
     seed: int = setting(
@@ -192,6 +196,11 @@ class Settings:
         "Tolerance",
         Number(1e-15, 1e15, unset="none", increment=0.001),
         "Stop once the gradient over all rows is this small.",
+    )
+    resume: tuple[RateChange, ...] = setting(
+        (),
+        "Changes of rate",
+        Several(Pair(Number(1, MOST_QUICK_STEPS, whole=True), RATE), MOST_RATE_CHANGES),
     )
 
     # The comparison. `rates`, `schedules` and `half_lives` give each racer its own.
@@ -283,6 +292,7 @@ class Settings:
             half_life=self.half_life,
             tolerance=self.tolerance,
             patience=self.patience if self.validation else None,
+            rate_changes=self.resume,
         )
 
     def values_of(self, *names: str) -> dict[str, Any]:
@@ -293,7 +303,15 @@ class Settings:
         kept = self.values_of(*DATA_SETTINGS, "variant", "view", "present", "lesson")
         if self.kind == "classifier":
             kept["loss"] = self.loss
-        return replace(defaults_for(self.data), **kept)
+        return replace(defaults_for(self.data), **kept).at_opening()
+
+    def at_opening(self) -> "Settings":
+        """With the descent that first shows this data. An example's suits only its own degree."""
+        example = EXAMPLES.get(self.data)
+        opening: dict[str, Any] = {"start": None}
+        if example and self.degree == defaults_for(self.data).degree:
+            opening |= example.opening
+        return replace(self, **DEFAULTS.values_of(*DESCENT_SETTINGS) | opening)
 
     def changed(self, **changes: Any) -> "Settings":
         """With these changes made, and the settings that they make meaningless reset."""
@@ -305,18 +323,19 @@ class Settings:
             if self.race != "rates":
                 stale.append("rates")
         data = changes.get("data", self.data)
-        if data != self.data and (_opening(data) or _opening(self.data)):
+        if data != self.data and (_own_model(data) or _own_model(self.data)):
             stale += MODEL_SETTINGS
-        return replace(self, **defaults_for(data).values_of(*stale) | changes)
+        fresh = replace(self, **defaults_for(data).values_of(*stale) | changes)
+        return replace(fresh, **fresh.at_opening().values_of(*stale) | changes)
 
 
-def _opening(data: str) -> dict[str, Any]:
-    return EXAMPLES[data].opening if data in EXAMPLES else {}
+def _own_model(data: str) -> dict[str, Any]:
+    return EXAMPLES[data].model if data in EXAMPLES else {}
 
 
 def defaults_for(data: str) -> Settings:
-    """Some examples open with a model of their own."""
-    return replace(DEFAULTS, **opening) if (opening := _opening(data)) else DEFAULTS
+    """Some examples have a model of their own."""
+    return replace(DEFAULTS, **model) if (model := _own_model(data)) else DEFAULTS
 
 
 DECLARATIONS: dict[str, Declaration] = {
@@ -325,9 +344,17 @@ DECLARATIONS: dict[str, Declaration] = {
 DEFAULTS = Settings()
 DATA_SETTINGS = ("data", "x", "y", "sheet", "keep", "rows", "slope", "intercept", "noise")
 MODEL_SETTINGS = ("loss", "delta", "degree", "l2", "l1", "no_intercept", "validation", "patience")
+DESCENT_SETTINGS = (
+    *("lr", "steps", "batch", "sampling", "scale", "cost", "start", "seed", "optimizer", "beta"),
+    *("schedule", "half_life", "tolerance", "resume", "rates", "schedules", "half_lives"),
+)
+RACE_SETTINGS = ("race", "optimizers", "batches", "rates", "schedules", "half_lives")
 VIEW_SETTINGS = ("view", "racer", "clock", "axes", "log", "present")
 LESSON_SETTINGS = ("lesson", "challenge", "attempt")
-_SUITED_TO_A_TABLE = ("x", "y", "keep", "delta", "lr", "steps", "scale", "start", "axes", "rates")
+_SUITED_TO_A_TABLE = (
+    *("x", "y", "keep", "delta", "axes"),
+    *("lr", "steps", "scale", "start", "resume", "rates"),
+)
 OUTDATES = {
     "data": ("sheet", *_SUITED_TO_A_TABLE),
     "sheet": _SUITED_TO_A_TABLE,

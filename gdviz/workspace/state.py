@@ -18,8 +18,8 @@ from gdviz.workspace.sources import Source
 @dataclass(frozen=True)
 class Playback:
     replays: int = 0  # Counts the changes that should play from the start.
-    wants_previews: bool = False  # A drag of the rate has begun.
-    paused_at: int = 1
+    previews_after: int | None = None  # A drag has begun, of the rate after so many steps.
+    paused_at: int | None = None
     typed_step: int | None = None
     seeks: int = 0  # Counts the typed steps, each of which the player goes to once.
 
@@ -27,7 +27,7 @@ class Playback:
 @dataclass(frozen=True, eq=False)
 class State:
     page: str = "home"
-    settings: Settings = DEFAULTS
+    settings: Settings = field(default_factory=DEFAULTS.at_opening)
     work: SavedWork = field(default_factory=SavedWork)
     notices: tuple[str, ...] = ()
     playback: Playback = field(default_factory=Playback)
@@ -48,6 +48,13 @@ class State:
         """What is fitted to what. Runs that share it can share a picture."""
         key = self.prepared.key
         return key.source, key.x, key.y, key.keep
+
+    @property
+    def view_key(self) -> tuple[Hashable, ...]:
+        """While it stays the same, so does a zoom. Editing the rows does not change it."""
+        settings, key = self.settings, self.prepared.key
+        recipe = settings.values_of("sheet", "rows", "slope", "intercept", "noise").values()
+        return self.work.original_of(settings.data), *recipe, key.x, key.y, key.model, settings.axes
 
     @property
     def kept_runs(self) -> tuple[KeptRun, ...]:

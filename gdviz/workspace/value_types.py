@@ -86,26 +86,56 @@ class Flag:
 
 
 @dataclass(frozen=True)
+class Pair:
+    """Two numbers with a colon between them."""
+
+    first: Number
+    second: Number
+
+    @property
+    def wanted(self) -> str:
+        return f"{self.first.wanted}, a colon, and {self.second.wanted}"
+
+    def allows(self, value: Any) -> bool:
+        is_pair = isinstance(value, tuple) and len(value) == 2
+        return is_pair and self.first.allows(value[0]) and self.second.allows(value[1])
+
+    def read(self, text: str) -> tuple[float | None, float | None]:
+        first, second = text.split(":")
+        return self.first.read(first), self.second.read(second)
+
+    def write(self, value: tuple[float, float]) -> str:
+        return f"{self.first.write(value[0])}:{self.second.write(value[1])}"
+
+
+@dataclass(frozen=True)
 class Several:
     """Values separated by commas. A comma inside a value is written %2C."""
 
     each: ValueType
     most: int
+    unset: str | None = None  # The word for None, where None is allowed.
 
     @property
     def wanted(self) -> str:
         return f"at most {self.most} values with commas between them, each {self.each.wanted}"
 
     def allows(self, value: Any) -> bool:
+        if value is None:
+            return self.unset is not None
         return (
             isinstance(value, tuple)
             and len(value) <= self.most
             and all(map(self.each.allows, value))
         )
 
-    def read(self, text: str) -> tuple[Any, ...]:
+    def read(self, text: str) -> tuple[Any, ...] | None:
+        if text == self.unset:
+            return None
         parts = [part.strip().replace("%2C", ",").replace("%25", "%") for part in text.split(",")]
         return tuple(self.each.read(part) for part in parts if part)
 
-    def write(self, value: tuple[Any, ...]) -> str:
+    def write(self, value: tuple[Any, ...] | None) -> str:
+        if value is None:
+            return str(self.unset)
         return ",".join(self.each.write(v).replace("%", "%25").replace(",", "%2C") for v in value)

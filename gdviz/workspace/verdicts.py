@@ -194,7 +194,7 @@ def _oscillating(run: Run) -> str:
     elif run.plan.optimizer.memory:
         why = "momentum keeps carrying it past the bottom"
     else:
-        why = f"a rate of {number(run.learning_rate)} overshoots the bottom"
+        why = f"a rate of {number(run.diagnosis.leg.learning_rate)} overshoots the bottom"
     return f"it is still swinging across the valley, because {why}"
 
 
@@ -219,9 +219,11 @@ def _noise_floor(run: Run) -> str:
 
 def _diverged(run: Run) -> str:
     why = _too_large(run)
+    if run.diagnosis.leg_start:
+        why = f"after step {run.diagnosis.leg_start:,}, {why}"
     if run.history.stopped_by == "overflow":
         return f"{why}, so it overshot until the numbers overflowed at step {run.steps + 1:,}"
-    if run.final_cost > run.problem.cost(run.scaled_theta[0]):
+    if run.final_cost > run.problem.cost(run.scaled_theta[run.diagnosis.leg_start]):
         return f"{why}, so the steps overshoot and the cost has climbed instead of falling"
     if run.plan.batching.noisy or _exact_limit(run) is None:
         return f"{why}, so the steps overshoot and the cost has swung above where it began"
@@ -231,7 +233,7 @@ def _diverged(run: Run) -> str:
 
 
 def _too_large(run: Run) -> str:
-    rate, limit = run.learning_rate, _exact_limit(run)
+    rate, limit = run.diagnosis.leg.learning_rate, _exact_limit(run)
     if limit is None:
         return f"the rate {number(rate)} is far too large for this data"
     rate_text, limit_text = _told_apart(rate, limit)

@@ -14,7 +14,7 @@ function unpack({ dtype, bdata }) {
 function unpacked(value) {
   if (value?.bdata !== undefined) return unpack(value);
   if (Array.isArray(value)) return value.map(unpacked);
-  if (typeof value !== "object" || value === null) return value;
+  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, unpacked(part)]));
 }
 

@@ -5,7 +5,8 @@ const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, scr
 const CORNERS = '<svg viewBox="0 0 16 16"><path d="M9 1h6v6h-2V4.4L9.7 7.7 8.3 6.3 11.6 3H9zM7 15H1V9h2v2.6l3.3-3.3 1.4 1.4L4.4 13H7z"/></svg>';
 
 class Panel {
-  constructor(parent, send, redraw) {
+  constructor(parent, send, redraw, onZoom) {
+    this.onZoom = onZoom;
     this.box = parent.appendChild(element("figure", "gd-panel"));
     this.title = element("b", "");
     this.unzoom = Object.assign(element("button", "", "Reset zoom"), { hidden: true });
@@ -21,6 +22,7 @@ class Panel {
     heading.append(this.title, this.unzoom, this.logLabel, this.enlarge);
     this.box.append(heading, this.plot, this.away, this.note);
     this.shading = new Shading(this.plot);
+    this.overlay = new Overlay(this.plot);
 
     this.log.onchange = () => {
       redraw();
@@ -35,9 +37,20 @@ class Panel {
       redraw();
     };
     this.plot.addEventListener("click", (event) => {
-      const start = this.clickable && this.pointAt(event);
-      if (start) send({ start });
+      const pixels = this.clickable && this.overlay.pixelsOf(event);
+      if (pixels && this.overlay.holds(pixels)) this.onClick(this.overlay.toValues(pixels));
     });
+  }
+
+  addButton(text, onclick) {
+    const button = Object.assign(element("button", "gd-tool", text), { onclick });
+    this.unzoom.before(button);
+    return button;
+  }
+
+  // While points are moved, axes that followed the data would slide from under the hand.
+  holdAxes(isHeld) {
+    this.heldAxes = isHeld ? structuredClone([this.home.xaxis.range, this.home.yaxis.range]) : null;
   }
 
   draw(figure, frame, options) {
@@ -62,9 +75,10 @@ class Panel {
       height: this.plot.clientHeight,
     });
     if (layout.yaxis?.scaleanchor) widenToEqualUnits(layout);
-    this.home = structuredClone(layout);
     const revision = `${options.view} ${this.log.checked}`;
-    if (revision !== this.revision) this.zoom = null;
+    if (revision !== this.revision) this.zoom = this.heldAxes = null;
+    if (this.heldAxes) [layout.xaxis.range, layout.yaxis.range] = structuredClone(this.heldAxes);
+    this.home = structuredClone(layout);
     this.unzoom.hidden = !this.zoom;
     if (layout.xaxis?.type === "date") {
       layout.xaxis.range = asDates(layout.xaxis.range);
@@ -88,12 +102,14 @@ class Panel {
     this.scene = frame?.scene;
     this.shading.place(this.scene, figure.shading);
     this.shading.paint(frame ?? {});
+    if (frame) this.overlay.place();
   }
 
   rememberZoom() {
     this.zoom = structuredClone([this.plot.layout.xaxis.range, this.plot.layout.yaxis.range]);
     this.unzoom.hidden = false;
     this.shading.place(this.scene, this.figure.shading);
+    this.onZoom();
   }
 
   move(frame) {
@@ -122,16 +138,6 @@ class Panel {
     });
     this.away.hidden = !away;
     return shapes;
-  }
-
-  pointAt({ clientX, clientY }) {
-    const area = this.plot.querySelector(".nsewdrag").getBoundingClientRect();
-    const shares = [(clientX - area.left) / area.width, (area.bottom - clientY) / area.height];
-    if (shares.some((share) => share < 0 || share > 1)) return null;
-    return [this.plot.layout.xaxis, this.plot.layout.yaxis].map(({ range: [low, high] }, i) => {
-      const digits = 3 + Math.max(0, Math.round(Math.log10(Math.abs(high) / (high - low))));
-      return Number((low + shares[i] * (high - low)).toPrecision(Math.min(digits, 17)));
-    });
   }
 
   remove() {

@@ -16,7 +16,7 @@ class Playback {
     this.scrub.oninput = () => this.rest(Number(this.scrub.value));
     root.onkeydown = (event) => {
       const taken = event.target.matches(event.key === " " ? "button, select, input:not([type=range])" : "select, input");
-      if (!KEYS[event.key] || taken || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (!KEYS[event.key] || taken || this.scrub.closest("[inert]") || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       this[KEYS[event.key]]();
     };

@@ -1,5 +1,8 @@
 // Joins the panels, the playback and the rate bar, and talks to the server if there is one.
 
+const STILL = matchMedia("(prefers-reduced-motion: reduce)");
+const REPLACEABLE = ["rate", "previews", "start", "step", "log"]; // Only the latest of these matters.
+
 class Player {
   panels = [];
   options = {};
@@ -11,6 +14,7 @@ class Player {
     this.part = (name) => this.root.querySelector(`.gd-${name}`);
     this.playback = new Playback(this.root, () => this.move(), () => this.reportStep());
     this.rateBar = new RateBar(this.part("rate"), this.send, this.showPreview, () => this.update(this.options));
+    this.root.addEventListener("keydown", ({ key }) => key === "Escape" && this.putToolsDown());
     this.observer = new ResizeObserver(() => this.size() !== this.drawnSize && this.draw());
     this.observer.observe(this.part("panels"));
   }
@@ -24,18 +28,41 @@ class Player {
     const previewEnds = this.preview && !this.rateBar.held && !this.inFlight;
     if (previewEnds) this.endPreview();
     const changed = !this.scene || replay || previewEnds || options.scene !== before.scene;
+    if (replay || options.view !== before.view || !options.points?.lines.length) this.points?.end();
+    if (changed && this.hand) this.hand.run = null;
     if (changed) this.load(JSON.parse(options.scene), !this.scene || replay);
     if (this.scene.runs) {
-      const seek = options.seek && options.seek.id !== before.seek?.id;
-      if (seek) this.playback.set(lastAt(this.scene.runs[0].steps, options.seek.step), false);
-      else if (options.follow && (!before.follow || changed)) {
-        this.playback.set(Math.ceil(this.playback.position), false);
-        this.reportStep();
-      }
+      this.followTheWorking(before, changed);
       this.rateBar.update(options.rate, !this.inFlight);
+      if (this.rateBar.playsOn && !this.inFlight) this.playOn();
     }
     if (changed || this.look() !== this.drawnLook || options.log !== before.log) this.draw(options.log !== before.log);
     else this.move();
+  }
+
+  // While a step is worked by hand, the player stays paused on it.
+  followTheWorking(before, changed) {
+    const { playback, options: { follow, seek } } = this;
+    const goTo = (step) => playback.set(lastAt(this.scene.runs[0].steps, step), false);
+    if (!follow !== !before.follow) this.rateBar.carriesOn.checked = !follow;
+    if (seek && seek.id !== before.seek?.id) return goTo(seek.step);
+    if (!follow || (before.follow && !changed)) return;
+    const isFresh = !before.follow || this.options.replay !== before.replay;
+    if (isFresh && !this.isPausedOnTheWay()) goTo(follow.opening);
+    else playback.set(Math.ceil(playback.position), false);
+    this.reportStep();
+  }
+
+  playOn() {
+    this.rateBar.playsOn = false;
+    if (this.options.follow) return;
+    if (STILL.matches) this.playback.set(this.playback.last, false);
+    else this.playback.play(this.playback.position);
+  }
+
+  putToolsDown() {
+    this.hand?.end();
+    this.points?.end();
   }
 
   load(scene, fromTheTop) {
@@ -49,8 +76,7 @@ class Player {
     const { runs } = this.scene;
     this.times = [...new Set(runs.flatMap((run) => [...run.clock]))].sort((a, b) => a - b);
     playback.last = this.times.length - 1;
-    const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    if (fromTheTop && still) playback.set(playback.last, false);
+    if (fromTheTop && STILL.matches) playback.set(playback.last, false);
     else if (fromTheTop) playback.play(0);
     else if (playback.playing) playback.play(lastAt(this.times, time));
     else playback.set(lastAt(this.times, time), false);
@@ -62,12 +88,15 @@ class Player {
     root.classList.toggle("gd-long", scene.equation.isLong || hasMore);
     root.classList.toggle("gd-more", hasMore);
     root.style.setProperty("--accent", runs.length > 1 ? "#66728a" : runs[0].color);
+    const chip = (label, color, title, message) => {
+      const button = Object.assign(element("button", "", `${label} ✕`), { title, onclick: () => this.send(message) });
+      button.style.setProperty("--swatch", color);
+      return button;
+    };
+    const changes = this.options.rate?.legs.slice(1) ?? [];
     this.part("kept").replaceChildren(
-      ...scene.keptRuns.map(({ label, color }) => {
-        const button = element("button", "", `${label} ✕`);
-        button.style.setProperty("--swatch", color);
-        return Object.assign(button, { title: "Remove this kept run", onclick: () => this.send({ forget: label }) });
-      }),
+      ...changes.map(({ since, rate }) => chip(`rate ${rate} after step ${GROUPED.format(since)}`, runs[0].color, "Undo this change", { unchange: since })),
+      ...scene.keptRuns.map(({ label, color }) => chip(label, color, "Remove this kept run", { forget: label })),
     );
   }
 
@@ -81,7 +110,7 @@ class Player {
     this.preview = { packed: run, shared, scene: { ...shared, runs: [whole] } };
     Object.assign(this.part("word"), { hidden: false, textContent: word, className: `gd-word gd-${tone}` });
     if (!isFirst) return this.move();
-    if (!this.options.follow) this.playback.set(this.playback.last, false);
+    if (!this.options.follow && !this.rateBar.after) this.playback.set(this.playback.last, false);
     this.draw();
   };
 
@@ -96,10 +125,21 @@ class Player {
     return from + (position % 1) * (to - from);
   }
 
+  step() {
+    const [run] = this.scene.runs;
+    return run.steps[lastAt(run.clock, this.time())];
+  }
+
+  isPausedOnTheWay() {
+    const { playing, position, last } = this.playback;
+    return !playing && position > 0 && position < last;
+  }
+
   frame() {
     const { scene } = this.preview ?? this;
     if (!scene.runs) return null;
-    const moments = scene.runs.map((run) => momentOf(run, this.preview ? Infinity : this.time()));
+    const runs = this.hand?.run ? [this.hand.run] : scene.runs;
+    const moments = runs.map((run) => momentOf(run, this.preview ? Infinity : this.time()));
     writeReadout(this.part("readout"), moments, scene);
     return { scene, moments };
   }
@@ -116,34 +156,51 @@ class Player {
     if (!this.root.clientWidth) return;
     const figures = (this.preview ?? this).scene.panels;
     while (this.panels.length < figures.length) {
-      this.panels.push(new Panel(this.part("panels"), this.send, () => this.draw()));
+      this.panels.push(new Panel(this.part("panels"), this.send, () => this.draw(), () => this.showTools(this.frame())));
       setLog = true;
     }
+    if (this.scene.runs && !this.hover) this.addTools(this.panels[0], this.panels.at(-1));
     const frame = this.frame();
     this.panels.forEach((panel, i) => {
       if (setLog) panel.log.checked = Boolean(this.options.log);
       if (this.shownPanels().includes(panel)) panel.draw(figures[i], frame, this.options);
     });
+    this.hover?.clear();
+    this.showTools(frame);
     [this.drawnSize, this.drawnLook] = [this.size(), this.look()];
     this.root.dispatchEvent(new CustomEvent("gd-drawn", { bubbles: true, detail: this.options }));
+  }
+
+  addTools(fit, landscape) {
+    this.hover = new Hover(this, fit, landscape);
+    landscape.onClick = (place) => (this.hand?.run ? this.hand.moveTo(place) : this.send({ start: runAt(place, this.scene).point }));
+    if (this.options.points) [this.hand, this.points] = [new Hand(this, fit, landscape), new Points(this, fit)];
+  }
+
+  showTools(frame) {
+    if (!frame) return;
+    this.rateBar.atStep(this.step(), this.isPausedOnTheWay());
+    if (!this.hand) return;
+    this.hand.show(frame);
+    this.points.show();
+    this.part("playback").inert = Boolean(this.hand.run);
   }
 
   move() {
     const frame = this.frame();
     if (frame) this.shownPanels().forEach((panel) => panel.move(frame));
+    this.showTools(frame);
   }
 
   reportStep() {
-    if (!this.options.follow) return;
-    const [run] = this.scene.runs;
-    this.send({ step: run.steps[lastAt(run.clock, this.time())] });
+    if (this.options.follow) this.send({ step: this.step() });
   }
 
-  // One request is in flight at a time, and a newer value replaces the last if that is of its kind.
+  // One request is in flight at a time.
   send = (message) => {
     if (!this.options.post) return;
     const [kind] = Object.keys(message);
-    if (kind !== "forget" && kind in (this.waiting.at(-1) ?? {})) this.waiting.pop();
+    if (REPLACEABLE.includes(kind) && kind in (this.waiting.at(-1) ?? {})) this.waiting.pop();
     this.waiting.push(message);
     if (!this.inFlight) this.sendNext();
   };

@@ -2,12 +2,23 @@
 // release goes to the server.
 
 class RateBar {
+  after = 0; // The steps that a change of rate leaves as they are.
+
   constructor(bar, send, showPreview, abandon) {
     Object.assign(this, { bar, send, showPreview });
-    [this.slider, this.typed] = bar.querySelectorAll("input");
+    [this.carriesOn, this.slider, this.typed] = bar.querySelectorAll("input");
+    this.carriesOn.onchange = () => this.showRate();
     this.slider.onpointerdown = () => {
       this.held = true;
-      if (this.previews === undefined) send({ previews: true });
+      if (this.previewsFor !== this.previewsWanted()) send({ previews: this.after });
+    };
+    // The browser's own step would change the rate by only 2%.
+    this.slider.onkeydown = (event) => {
+      if (!NUDGES[event.key]) return;
+      event.preventDefault();
+      this.slider.valueAsNumber += 0.1 * (NUDGES[event.key][0] - NUDGES[event.key][1]);
+      this.slider.oninput();
+      this.release();
     };
     this.slider.oninput = () => {
       this.moved = true;
@@ -27,7 +38,7 @@ class RateBar {
     this.typed.onchange = () => {
       const text = this.typed.value.trim().replace(",", ".");
       this.editing = false;
-      send({ rate: text ? (Number.isFinite(Number(text)) ? Number(text) : 0) : null });
+      this.sendRate(text ? (Number.isFinite(Number(text)) ? Number(text) : 0) : null, true);
     };
     bar.querySelector(".gd-auto").onclick = () => send({ rate: null });
     bar.querySelector(".gd-keep").onclick = () => send({ keep: true });
@@ -37,31 +48,58 @@ class RateBar {
   follow() {
     const wanted = Number(this.slider.value);
     const away = ({ rate }) => Math.abs(Math.log10(rate) - wanted);
-    const nearest = this.held ? this.previews?.rates.reduce((a, b) => (away(b) < away(a) ? b : a)) : null;
+    const nearest = this.held && this.previewsFor === this.previewsWanted() ? this.previews?.rates.reduce((a, b) => (away(b) < away(a) ? b : a)) : null;
     this.typed.value = this.slider.ariaValueText = nearest?.rate ?? Number((10 ** wanted).toPrecision(3));
     if (nearest) this.showPreview(this.previews.scene, nearest);
   }
 
   release() {
-    if (this.moved) this.send({ rate: Number(this.typed.value) });
+    if (this.moved) this.sendRate(Number(this.typed.value), this.held);
     this.held = this.moved = false;
+  }
+
+  // After a nudge by key the run stays paused, so that the next nudge is of the same step.
+  sendRate(rate, playsOn) {
+    this.playsOn = playsOn && this.after > 0;
+    this.settled = false;
+    this.send({ rate, after: this.after });
+  }
+
+  previewsWanted = (after = this.after) => JSON.stringify([this.rate.previewsKey, after, this.rate.legs.filter(({ since }) => since < after)]);
+
+  // `isPaused` is for a run that is paused between its first step and its last.
+  atStep(step, isPaused) {
+    const leg = this.rate?.legs.findLast(({ since }) => since <= step);
+    const pausedAt = isPaused && !this.rate?.bare ? step : 0;
+    if (!leg || this.held || !this.settled || (leg === this.leg && pausedAt === this.pausedAt)) return;
+    Object.assign(this, { leg, pausedAt });
+    this.showRate();
+  }
+
+  showRate() {
+    const { leg, pausedAt, carriesOn } = this;
+    this.after = carriesOn.checked ? pausedAt : 0;
+    carriesOn.parentNode.hidden = !pausedAt;
+    carriesOn.nextSibling.textContent = `after step ${GROUPED.format(pausedAt)}`;
+    this.bar.querySelector("b").textContent = pausedAt ? "Rate α" : "Learning rate α";
+    this.slider.value = Math.log10(leg.rate);
+    this.slider.ariaValueText = leg.rate;
+    if (!this.editing) this.typed.value = leg.rate;
+    this.bar.querySelector(".gd-decay").textContent = leg.decay;
   }
 
   // `settled` says that the server has heard all we sent, so its value is not an old one.
   update(rate, settled) {
+    Object.assign(this, { rate, settled });
     this.bar.hidden = !rate;
     if (!rate) return;
-    if (rate.previewsKey !== this.previewsKey) [this.previews, this.previewsKey] = [undefined, rate.previewsKey];
-    if (rate.previews && this.previews === undefined) {
-      this.previews = JSON.parse(rate.previews);
+    if (rate.previews && this.previewsFor !== this.previewsWanted(rate.previewsAfter)) {
+      [this.previews, this.previewsFor] = [JSON.parse(rate.previews), this.previewsWanted(rate.previewsAfter)];
       if (this.moved) this.follow();
     }
     if (this.held || !settled) return;
     const [low, high] = rate.span;
     Object.assign(this.slider, { min: low, max: high });
-    this.slider.value = Math.log10(rate.value);
-    this.slider.ariaValueText = rate.value;
-    if (!this.editing) this.typed.value = rate.value;
     const [limit, auto, keep] = ["limit", "auto", "keep"].map((name) => this.bar.querySelector(`.gd-${name}`));
     limit.classList.toggle("gd-none", !rate.limit);
     limit.classList.toggle("gd-bound", rate.isOnlyABound);
@@ -75,7 +113,6 @@ class RateBar {
         return mark;
       }),
     );
-    this.bar.querySelector(".gd-decay").textContent = rate.decay;
     auto.ariaPressed = rate.auto;
     auto.hidden = keep.hidden = rate.bare;
     keep.disabled = !rate.canKeep;

@@ -29,10 +29,10 @@ function equationOf({ run, frame }, { before, terms, factors, digits, after }) {
 const percent = (share) => `${share > 0.99 && share < 1 ? Math.floor(share * 1000) / 10 : Math.round(100 * share)}%`;
 
 function scoresOf({ run, frame }, { minimum, heldOutName, runs }) {
-  const parts = [`cost ${written(run.cost[frame])}`];
+  const parts = [run.said ?? `cost ${written(run.cost[frame])}`];
   if (runs.length === 1 && minimum !== null && !PHONE.matches) parts.push(`minimum ${written(minimum)}`);
   if (run.accuracy) parts.push(`accuracy ${percent(run.accuracy[frame])}`);
-  if (run.heldOutCost) {
+  if (run.heldOutCost && !run.said) {
     const accuracy = run.heldOutAccuracy ? `, ${percent(run.heldOutAccuracy[frame])}` : "";
     parts.push(`${heldOutName} ${written(run.heldOutCost[frame])}${accuracy}`);
   }
@@ -40,6 +40,7 @@ function scoresOf({ run, frame }, { minimum, heldOutName, runs }) {
 }
 
 function progressOf({ run, frame }, { points, runs }) {
+  if (run.said) return "By hand";
   const step = run.steps[frame];
   const epoch = step / run.stepsPerEpoch;
   const epochs = run.stepsPerEpoch === 1 ? GROUPED.format(epoch) : epoch.toFixed(2);

@@ -7,7 +7,7 @@ import streamlit as st
 
 from gdviz.core.arrays import Floats
 from gdviz.core.run import Run
-from gdviz.core.step import WorkedStep
+from gdviz.core.step import WorkedStep, first_telling_step
 from gdviz.figures.arrows import arrows_panel
 from gdviz.figures.labels import SUBSCRIPTS, Labels, number
 from gdviz.figures.style import VARIANT_COLORS
@@ -29,7 +29,7 @@ def show_step(state: State, run: Run) -> None:
         st.write("This run has no step to show: it stopped before its first.")
         return
 
-    at = min(max(state.playback.paused_at, 1), run.steps)
+    at = min(state.playback.paused_at or first_telling_step(run), run.steps)
     step = WorkedStep(run, at)
     problem, view = run.problem, View.around(run.problem, axes, run.scaled_theta[0])
     parameters = range(problem.parameters) if problem.parameters <= 4 else sorted(view.pair)

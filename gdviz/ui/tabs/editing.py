@@ -8,14 +8,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from gdviz.data.editing import as_frame, with_rows
+from gdviz.data.editing import MOST_ROWS, as_frame, with_rows
 from gdviz.data.table import Table
 from gdviz.ui.session import doing, session
 from gdviz.workspace.actions.edits import back_to_original, can_undo, edit_rows, undo_edit
 from gdviz.workspace.own_data import EditedCopy
 from gdviz.workspace.state import State
-
-MOST_ROWS = 1000
 
 
 @dataclass

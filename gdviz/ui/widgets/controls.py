@@ -1,6 +1,6 @@
 """A widget for each setting, made from its declaration. Widgets own nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import streamlit as st
@@ -52,13 +52,15 @@ class Controls:
                 case Several(each=Choice() as choice, most=most):
                     self._choices(name, choice, most)
 
-    def numbers(self, name: str, placeholder: str) -> None:
-        """A list of numbers, typed with commas between them."""
-        declared = DECLARATIONS[name]
-        text = declared.value_type.write(getattr(self.settings, name)).replace(",", ", ")
+    def numbers(self, name: str, in_use: Sequence[float]) -> None:
+        """A list of numbers, typed with commas between them. Left empty, it is automatic."""
+        declared, value = DECLARATIONS[name], getattr(self.settings, name)
+        numbers = declared.value_type.write(value or tuple(in_use)).replace(",", ", ")
+        is_automatic = not value and (value is None or not declared.value_type.allows(None))
+        text = "" if is_automatic else numbers
         shown = showing(name, text, lambda state, typed: type_numbers(state, name, typed))
         st.text_input(
-            declared.label, placeholder=placeholder, help=declared.help, max_chars=2500, **shown
+            declared.label, placeholder=numbers, help=declared.help, max_chars=2500, **shown
         )
 
     def _bound(self, name: str) -> dict[str, Any]:

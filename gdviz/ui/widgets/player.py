@@ -58,8 +58,8 @@ def live_rate_bar(
     """The previews are large, so they are sent once, when the player asks."""
     bar = rate_bar(prepared.run(settings), automatic=settings.lr is None)
     bar["previewsKey"] = fingerprint(previews_key(prepared, settings, kept, goal))
-    if state.playback.wants_previews:
-        bar["previews"] = previews(prepared, settings, kept, goal)
+    if (after := state.playback.previews_after) is not None:
+        bar |= {"previews": previews(prepared, settings, kept, goal, after), "previewsAfter": after}
     return bar
 
 

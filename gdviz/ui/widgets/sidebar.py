@@ -44,7 +44,7 @@ def show_sidebar(state: State, plans: Sequence[Plan], main: Callable[[Controls],
         if fold.open:
             with fold:
                 controls.show(*_of_the_model(settings))
-                controls.numbers("start", ", ".join(["0"] * len(shown.start)))
+                controls.numbers("start", shown.start)
                 controls.show(*folded)
                 _choose_axes(state)
                 st.button("Reset all settings", on_click=doing(reset_settings))
@@ -53,8 +53,8 @@ def show_sidebar(state: State, plans: Sequence[Plan], main: Callable[[Controls],
 
 
 def _changed(settings: Settings, names: list[str]) -> list[str]:
-    differing = short_query(settings)
-    return [name for name in names if name in differing]
+    differing = short_query(settings, settings.reset())
+    return [name for name in names if name in differing and getattr(settings, name) != ()]
 
 
 def _as_set(settings: Settings, name: str) -> str:

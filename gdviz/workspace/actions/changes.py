@@ -7,12 +7,13 @@ from typing import Any
 from gdviz.core.checks import InputError
 from gdviz.core.defaults import parameters_in_words
 from gdviz.core.sampling import VARIANTS
-from gdviz.workspace.fitting import fitted, same_line
+from gdviz.workspace.fitting import fitted
 from gdviz.workspace.links import settings_of
 from gdviz.workspace.models import with_suitable_model
 from gdviz.workspace.prepared import prepare
 from gdviz.workspace.remedies import remedies
-from gdviz.workspace.settings import DATA_SETTINGS, DECLARATIONS, Settings
+from gdviz.workspace.settings import DATA_SETTINGS, DECLARATIONS, DEFAULTS, Settings
+from gdviz.workspace.starts import same_line
 from gdviz.workspace.state import State
 
 # The settings that another change can reset, as a notice names them.
@@ -28,11 +29,12 @@ def adopt(state: State, settings: Settings) -> State:
         state = state.replayed()
     # On a variant's page, another variant means another page.
     page = settings.variant if state.page in VARIANTS else state.page
-    return replace(state, page=page, settings=settings).with_playback(wants_previews=False)
+    return replace(state, page=page, settings=settings).with_playback(previews_after=None)
 
 
 def change(state: State, /, **changes: Any) -> State:
     before, settings = state.settings, state.settings.changed(**changes)
+    settings = _following_the_opening(state, settings, but=set(changes))
     if changes.get("start"):
         _check_start(state, changes["start"])
     elif before.start and changes.keys() == {"scale"}:
@@ -46,6 +48,18 @@ def change(state: State, /, **changes: Any) -> State:
     ):
         state, settings = suit_model(state, settings)
     return mention_resets(adopt(state, settings), before, but=set(changes))
+
+
+def _following_the_opening(state: State, after: Settings, but: set[str]) -> Settings:
+    """What the learner never touched goes with the model: a curve does not inherit a raw scale."""
+    before, original = state.settings, state.work.original_of(state.settings.data)
+    old, new = (replace(each, data=original).at_opening() for each in (before, after))
+    untouched = [
+        name
+        for name in RESETTABLE.keys() - but
+        if getattr(before, name) == getattr(old, name) and getattr(old, name) != getattr(new, name)
+    ]
+    return replace(after, **new.values_of(*untouched))
 
 
 def suit_model(state: State, settings: Settings) -> tuple[State, Settings]:
@@ -70,6 +84,8 @@ def _check_start(state: State, start: tuple[float, ...]) -> None:
 def type_numbers(state: State, name: str, text: str) -> State:
     """Change a setting that is typed as numbers with commas between them."""
     declared = DECLARATIONS[name]
+    if text.strip() in ("", "auto") and declared.value_type.allows(None):
+        return change(state, **{name: None})
     try:
         numbers = declared.value_type.read(text.strip("()[] "))
     except ValueError:
@@ -81,14 +97,15 @@ def type_numbers(state: State, name: str, text: str) -> State:
 
 def mention_resets(state: State, before: Settings, but: set[str]) -> State:
     """Settings that suited other data are reset, which must not come as a surprise."""
-    defaults = state.settings.reset()
+    was_opening, opening = before.at_opening(), state.settings.at_opening()
     reset = [
         words
         for name, words in RESETTABLE.items()
         if name not in but
-        and getattr(state.settings, name) == getattr(defaults, name)
-        and getattr(before, name) != getattr(defaults, name)
-        and (name != "scale" or before.scale != state.settings.usual_scale)
+        and getattr(state.settings, name) == getattr(opening, name)
+        and getattr(before, name)
+        not in (getattr(each, name) for each in (was_opening, opening, DEFAULTS))
+        and (name != "scale" or before.scale != state.settings.model().scale)
     ]
     if not reset:
         return state

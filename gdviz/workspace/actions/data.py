@@ -5,10 +5,10 @@ from dataclasses import replace
 from gdviz.core.checks import InputError
 from gdviz.data.limits import TableError
 from gdviz.workspace.actions.changes import adopt, change, mention_resets, suit_model
-from gdviz.workspace.actions.navigation import with_basic_data
-from gdviz.workspace.own_data import EditedCopy, Upload
+from gdviz.workspace.models import with_plain_line
+from gdviz.workspace.own_data import EditedCopy, OwnData
 from gdviz.workspace.saved_work import remembering
-from gdviz.workspace.settings import Settings
+from gdviz.workspace.settings import DATA_SETTINGS, DEFAULTS, Settings
 from gdviz.workspace.state import State
 
 MOST_OWN = 10
@@ -54,7 +54,7 @@ def choose_more_features(state: State, names: list[str]) -> State:
     return change(state, x=(key.x[0], *names), y=key.y)
 
 
-def add_own(state: State, name: str, data: Upload | EditedCopy, settings: Settings) -> State:
+def add_own(state: State, name: str, data: OwnData, settings: Settings) -> State:
     """Hold new data and switch to it. If the visitor then has too much, their oldest goes."""
     state = switch_data(
         replace(state, work=state.work.holding(name, data)), replace(settings, data=name)
@@ -71,12 +71,19 @@ def add_own(state: State, name: str, data: Upload | EditedCopy, settings: Settin
     return state
 
 
+def with_basic_data(settings: Settings) -> Settings:
+    basic = DEFAULTS.at_opening().values_of(*DATA_SETTINGS, "start", "axes")
+    is_untouched = settings == settings.at_opening()
+    settings = replace(with_plain_line(settings), **basic)
+    return settings.at_opening() if is_untouched else settings
+
+
 def forget_data(state: State, *names: str) -> State:
     """Forget this data of the visitor's own, and the edited copies of it."""
     work = state.work
     gone = [name for name in work.own if name in names or work.original_of(name) in names]
     if state.settings.data in gone:
-        state = adopt(state, with_basic_data(state.settings).changed(lr=None, steps=None))
+        state = adopt(state, with_basic_data(state.settings.changed(data="basic")))
     titles = ", ".join(work.own[name].source.title for name in gone)
     state = replace(state, work=replace(work.without(*gone), pending=None))
     return state.telling(f"The server has forgotten {titles}.") if gone else state

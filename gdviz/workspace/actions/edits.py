@@ -1,4 +1,7 @@
-"""Editing rows. The edits make a private copy, and the original stays."""
+"""Editing rows. The edits make a private copy, and the original stays.
+
+An edit does not play the run again, so that its effect can be seen at the step in view.
+"""
 
 from dataclasses import replace
 
@@ -22,9 +25,11 @@ def edit_rows(state: State, table: Table) -> State:
         if isinstance(copy, EditedCopy):
             sources = (*copy.sources[-MOST_UNDOS:], Source(title, table, key.x, key.y))
             work = state.work.holding(name, replace(copy, sources=sources, edits=copy.edits + 1))
-            return adopt(replace(state, work=work), settings).replayed()
+            return adopt(replace(state, work=work), settings)
         source = Source(state.work.unused_title(f"{title} (edited)"), table, key.x, key.y)
-        return add_own(state, state.work.next_name("edited"), EditedCopy(name, (source,)), settings)
+        copy = EditedCopy(name, (source,))
+        after = add_own(state, state.work.next_name("edited"), copy, settings)
+        return replace(after, playback=state.playback)
     except (InputError, TableError) as error:
         raise TableError(f"That edit was not made. {error}") from None
 
@@ -40,10 +45,10 @@ def undo_edit(state: State) -> State:
     if not isinstance(copy, EditedCopy) or not can_undo(state):
         return state
     if copy.edits == 1:
-        state = choose_data(state, copy.original)
-        return replace(state, work=state.work.without(name))
+        after = choose_data(state, copy.original)
+        return replace(after, work=after.work.without(name), playback=state.playback)
     work = state.work.holding(name, replace(copy, sources=copy.sources[:-1], edits=copy.edits - 1))
-    return adopt(replace(state, work=work), state.settings).replayed()
+    return adopt(replace(state, work=work), state.settings)
 
 
 def back_to_original(state: State) -> State:

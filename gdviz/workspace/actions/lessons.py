@@ -47,8 +47,8 @@ def answer_challenge_player(state: State, message: Json) -> State:
     match message:
         case {"rate": float() | int() as rate}:
             return change_attempt(state, lr=float(rate))
-        case {"previews": True}:
-            return state.with_playback(wants_previews=True)
+        case {"previews": 0}:
+            return state.with_playback(previews_after=0)
     return state
 
 

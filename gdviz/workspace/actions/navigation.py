@@ -8,13 +8,16 @@ from gdviz.core.sampling import VARIANTS
 from gdviz.data.dataset import ROW_NUMBER
 from gdviz.data.limits import TableError
 from gdviz.workspace.actions.changes import adopt, change
-from gdviz.workspace.addresses import check_digits, variant_is_in_address
+from gdviz.workspace.actions.data import add_own, with_basic_data
+from gdviz.workspace.addresses import check_digits, names_a_run, variant_is_in_address
 from gdviz.workspace.challenges import lesson_name
 from gdviz.workspace.library import library
+from gdviz.workspace.linked_rows import has_rows, linked_table
 from gdviz.workspace.links import read_query
-from gdviz.workspace.models import fallback_notice, simpler_models, with_plain_line
-from gdviz.workspace.own_data import is_own
-from gdviz.workspace.settings import DATA_SETTINGS, DEFAULTS, Settings
+from gdviz.workspace.models import fallback_notice, simpler_models
+from gdviz.workspace.own_data import LinkedRows, is_own
+from gdviz.workspace.settings import Settings
+from gdviz.workspace.sources import Source
 from gdviz.workspace.state import State
 
 
@@ -27,23 +30,43 @@ def open_page(state: State, page: str) -> State:
 
 def follow_address(state: State, page: str, query: Mapping[str, str]) -> State:
     settings, notices = read_query(query)
+    if not names_a_run(page, query):
+        settings = settings.at_opening()
     if page in VARIANTS:
         settings = replace(settings, variant=page)
     elif "variant" not in query and not variant_is_in_address(page, settings):
         settings = replace(settings, variant=state.settings.variant)
     if page != state.page:
         state = replace(state, page=page).replayed()
-    state = _arrive_at(state.telling(*notices), settings)
+    state = state.telling(*notices)
+    if has_rows(query):
+        try:
+            return _with_linked_rows(state, settings, query)
+        except (InputError, TableError) as error:
+            state = state.telling(str(error), "This is the basic example.")
+            settings = with_basic_data(settings)
+    state = _arrive_at(state, settings)
     if is_own(state.settings.data) and query.get("check") not in (None, check_digits(state)):
         title = state.prepared.source.title
         return state.telling(f"This link was made with other data. You are seeing your {title}.")
     return state
 
 
+def _with_linked_rows(state: State, settings: Settings, query: Mapping[str, str]) -> State:
+    """They become the visitor's own data, like an upload."""
+    for name, held in state.work.own.items():
+        if isinstance(held, LinkedRows) and held.query == query:
+            return adopt(state, replace(settings, data=name))
+    table = linked_table(query, [*settings.x, settings.y])
+    source = Source(state.work.unused_title("Rows from a link"), table, settings.x, settings.y)
+    rows, name = LinkedRows(dict(query), source), state.work.next_name("linked")
+    return add_own(state, name, rows, settings)
+
+
 def settle(state: State) -> State:
     """The same state, unless its data or its lesson has gone or changed."""
     try:
-        fits = len(state.settings.start) in (0, state.prepared.problem.parameters)
+        fits = len(state.settings.start or ()) in (0, state.prepared.problem.parameters)
     except (InputError, TableError):
         fits = False
     if not fits:
@@ -66,7 +89,7 @@ def _arrive_at(state: State, settings: Settings) -> State:
     """Take up settings from outside, or as much of them as can be had."""
     if is_own(settings.data):
         state, settings = _find_own_data(state, settings)
-    usual_columns = replace(settings, x=(), y="", start=(), axes=())
+    usual_columns = replace(settings, x=(), y="", start=None, axes=())
     usual_sheet = replace(usual_columns, sheet="", keep=())
     for columns in (settings, usual_columns, usual_sheet):
         refusals: list[str] = []
@@ -79,10 +102,6 @@ def _arrive_at(state: State, settings: Settings) -> State:
                 return after.telling(fallback_notice(wanted)) if refusals else after
         state = state.telling(refusals[-1])
     return adopt(state.telling("This is the basic example."), with_basic_data(settings))
-
-
-def with_basic_data(settings: Settings) -> Settings:
-    return replace(with_plain_line(settings), **DEFAULTS.values_of(*DATA_SETTINGS, "start", "axes"))
 
 
 def _find_own_data(state: State, settings: Settings) -> tuple[State, Settings]:

@@ -1,11 +1,18 @@
-"""What is done on the player: a rate, a click, a paused step, a run to keep."""
+"""What is done on the player: a rate, a start, a moved point, a paused step, a run to keep."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from gdviz.core.checks import LARGEST_VALUE, InputError
 from gdviz.figures.kept_runs import KeptRun
 from gdviz.figures.run_names import full_name
 from gdviz.figures.style import Json
 from gdviz.figures.view import shown_pair
+from gdviz.workspace.actions import points
 from gdviz.workspace.actions.changes import change, change_and_replay
+from gdviz.workspace.actions.edits import undo_edit
 from gdviz.workspace.saved_work import remembering
+from gdviz.workspace.settings import MOST_RATE_CHANGES
 from gdviz.workspace.state import State
 
 MOST_KEPT_RUNS = 4
@@ -13,16 +20,30 @@ MOST_KEPT_RUNS = 4
 
 def answer_player(state: State, message: Json) -> State:
     match message:
+        case {"rate": float() | int() as rate, "after": int(step)} if step > 0:
+            return carry_on(state, step, float(rate))
         case {"rate": float() | int() | None as rate}:
-            return change(state, lr=rate if rate is None else float(rate))
-        case {"previews": True}:
-            return state.with_playback(wants_previews=True)
-        case {"start": [float() | int() as across, float() | int() as up]}:
-            return move_start(state, float(across), float(up))
+            return change(state, lr=rate if rate is None else float(rate), resume=())
+        case {"previews": int(step)} if 0 <= step <= state.prepared.plan(state.settings).steps:
+            return state.with_playback(previews_after=step)
+        case {"unchange": int(step)}:
+            return change(state, resume=tuple(c for c in state.settings.resume if c[0] != step))
+        case {"start": [*point]} if _are_numbers(point):
+            return move_start(state, point, state.prepared.plan(state.settings).start)
+        case {"descend": [*point]} if _are_numbers(point):
+            return descend_from(state, point)
+        case {"move": int(line), "to": [_, _] as place} if _are_numbers(place):
+            return points.move_point(state, line, place)
+        case {"add": [_, _] as place, "like": int(line)} if _are_numbers(place):
+            return points.add_point(state, place, line)
+        case {"remove": int(line)}:
+            return points.remove_point(state, line)
+        case {"undo": True}:
+            return undo_edit(state)
         case {"log": bool(log)}:
             return change(state, log=log)
         case {"step": int(step)}:
-            return state.with_playback(paused_at=step)
+            return state.with_playback(paused_at=max(step, 1))
         case {"keep": True}:
             return keep_run(state)
         case {"forget": str(label)}:
@@ -30,13 +51,32 @@ def answer_player(state: State, message: Json) -> State:
     return state
 
 
-def move_start(state: State, across: float, up: float) -> State:
-    problem = state.prepared.problem
-    start = list(state.settings.start or [0.0] * problem.parameters)
-    # With one parameter, up is only the cost.
-    for j, value in zip(shown_pair(problem, state.settings.axes), (across, up), strict=False):
-        start[j] = value
+def carry_on(state: State, step: int, rate: float) -> State:
+    """Keep the run up to this step, and take the rest at another rate."""
+    replace(state.settings, lr=rate)  # This refuses what is no rate, in the usual words.
+    changes = state.prepared.plan(state.settings).with_rate_after(step, rate).rate_changes
+    if len(changes) > MOST_RATE_CHANGES:
+        raise InputError(f"A run's rate can be changed {MOST_RATE_CHANGES} times. Undo one first.")
+    return change(state, resume=changes)
+
+
+def move_start(state: State, point: Sequence[float], others: Iterable[float]) -> State:
+    """To this point of the landscape. `others` is a θ, for the parameters that it does not show."""
+    start = [float(value) for value in others]
+    for j, value in zip(
+        shown_pair(state.prepared.problem, state.settings.axes), point, strict=False
+    ):
+        start[j] = float(value)
     return change_and_replay(state, start=tuple(start))
+
+
+def descend_from(state: State, point: Sequence[float]) -> State:
+    """From the fit that was made by hand, which holds the others where the landscape does."""
+    return move_start(state, point, state.prepared.problem.bottom.theta)
+
+
+def _are_numbers(values: Sequence[object]) -> bool:
+    return all(isinstance(value, int | float) and abs(value) <= LARGEST_VALUE for value in values)
 
 
 def choose_axis(state: State, parameter: int, side: int) -> State:
