@@ -14,9 +14,7 @@ BESIDE_THE_REST, ON_A_LINE_OF_ITS_OWN = 52, 125  # Characters.
 
 @once_per_problem
 def extra_digits(problem: Problem) -> int:
-    """Far from zero a curve's terms nearly cancel, and rounded coefficients give another curve."""
-    if problem.model.degree == 1:
-        return 0
+    """Far from zero the terms nearly cancel, and rounded coefficients would give another fit."""
     terms = np.empty((problem.parameters, 1))
     with np.errstate(all="ignore"):
         fill_terms(terms, problem.terms, np.abs(limits(problem)).max(axis=1)[:, None])

@@ -33,7 +33,7 @@ def show_variant(title: str, sentence: str, count: str = "", summed: str = "") -
             st.markdown(sentence, width="stretch")
             rule = arithmetic.formulas(state.prepared.problem.model, plan.optimizer, count, summed)
             st.markdown(
-                "&emsp;".join(f"${part}$" for part in rule),
+                "&emsp;".join(f"${{{part}}}$" for part in rule),  # Braces keep each on one line.
                 width="content",
                 help=arithmetic.glossary(rule),
             )
@@ -88,7 +88,8 @@ def _offer_remedies(state: State, run: Run) -> None:
     """Remedies are tried before they are offered. If that is slow or needless, a click asks."""
     if is_worth_trying_unasked(state.prepared, run):
         for index, remedy in enumerate(remedies(state.prepared, state.settings, run)):
-            st.button(remedy.label, key=f"remedy {index}", on_click=doing(play, remedy.settings))
+            apply = doing(play, remedy.settings)
+            st.button(remedy.label, key=f"remedy {index}", on_click=apply, wrap=True)
     elif st.button(
         "Lower the floor" if run.verdict == "noise-floor" else "Fix this run", key="fix"
     ):

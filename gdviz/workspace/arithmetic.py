@@ -50,7 +50,9 @@ MEANINGS = {
 def result(value: float, digits: int = DIGITS) -> str:
     mantissa, _, power = f"{value + 0:.{digits}g}".partition("e")
     return (
-        rf"{mantissa} \times 10^{{{int(power)}}}" if power else mantissa.replace("inf", r"\infty")
+        rf"{{{mantissa} \times 10^{{{int(power)}}}}}"
+        if power
+        else mantissa.replace("inf", r"\infty")
     )
 
 
@@ -102,12 +104,12 @@ def prediction_lines(run: Run, step: WorkedStep) -> list[str]:
         for j, value in enumerate(step.before[0])
     ]
     total = " + ".join(parts if len(parts) <= 4 else [*parts[:3], r"\dots", parts[-1]])
-    lines = [rf"\hat y &= {total}"]
+    lines = [rf"\hat y = {total}"]
     if "output" in loss.equations:
-        lines = [f"z &= {total}", rf"\hat y &= {in_symbols(loss.equations['output'])}"]
+        lines = [f"z = {total}", rf"\hat y = {in_symbols(loss.equations['output'])}"]
     derivative = in_symbols(loss.equations["derivative"])
-    lines.append(f"r &= {derivative[1:-1] if derivative[0] == '(' else derivative}")
-    return [*lines, *(f"{SYMBOLS[name]} &= {result(value)}" for name, value in vars(loss).items())]
+    lines.append(f"r = {derivative[1:-1] if derivative[0] == '(' else derivative}")
+    return [*lines, *(f"{SYMBOLS[name]} = {result(value)}" for name, value in vars(loss).items())]
 
 
 def subscript(run: Run, j: int) -> int:
@@ -126,10 +128,10 @@ def gradient_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> lis
             total = f"[{' + '.join(products)}]"
         summed = rf"\textstyle\sum r \, x_{{{n}}}" if n else r"\textstyle\sum r"
         if model.l2 and n:
-            summed += rf" + \lambda_2 \theta_{{{n}}} \\ &"  # Too long for one line.
+            summed += rf" + \lambda_2 \theta_{{{n}}}"
             total += rf" + {term(model.l2)} \cdot {term(step.before[0, j])}"
         lines.append(
-            rf"g_{{{n}}} &= {share} {summed} = {share} \cdot {total} = {result(step.gradient[j])}"
+            rf"g_{{{n}}} = {share} {summed} = {share} \cdot {total} = {result(step.gradient[j])}"
         )
     return lines
 
@@ -143,7 +145,7 @@ def update_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> list[
             "h": term(plan.half_life),
         }
         worked = Template(SCHEDULES[plan.schedule].equation).substitute(numbers)
-        lines.append(rf"\alpha &= {worked} = {result(step.rate)}")
+        lines.append(rf"\alpha = {worked} = {result(step.rate)}")
     parts = ["theta", *plan.optimizer.memory]
     for j in parameters:
         n = subscript(run, j)
@@ -155,13 +157,13 @@ def update_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> list[
             )
             values[name] = step.updated[parts.index(name), j]
             lines.append(
-                rf"{in_symbols('$' + name, f'_{{{n}}}')} &\gets {worked} = {result(values[name])}"
+                rf"{in_symbols('$' + name, f'_{{{n}}}')} \gets {worked} = {result(values[name])}"
             )
         if run.problem.model.l1 and n:
             worked = (
                 rf"\operatorname{{shrink}}({result(values['theta'])}, {result(step.shrinkage[j])})"
             )
-            lines.append(rf"\theta_{{{n}}} &\gets {worked} = {result(step.after[0, j])}")
+            lines.append(rf"\theta_{{{n}}} \gets {worked} = {result(step.after[0, j])}")
     return lines
 
 
@@ -174,13 +176,13 @@ def conversion_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> l
     names = {j: word if single else f"{word}_{{{subscript(run, j)}}}" for j in slopes}
     if not isinstance(of_x, Standardization):  # Each coefficient draws on many of θ's.
         names = ({0: r"\text{intercept}"} if model.intercept else {}) | names
-        return [f"{name} &= {result(theta[j])}" for j, name in names.items()]
+        return [f"{name} = {result(theta[j])}" for j, name in names.items()]
 
     times_y, times_unit = (
         (r" \, \sigma_y", rf" \cdot {term(scaling.y_unit)}") if model.scales_y else ("", "")
     )
     lines = [
-        rf"{names[j]} &= \theta_{{{subscript(run, j)}}}{times_y} / \sigma_x = "
+        rf"{names[j]} = \theta_{{{subscript(run, j)}}}{times_y} / \sigma_x = "
         f"{term(scaled[j])}{times_unit} / {term(of_x.unit[j])} = {result(theta[j])}"
         for j in slopes
     ]
@@ -195,10 +197,6 @@ def conversion_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> l
     )
     return [
         *lines,
-        rf"\text{{intercept}} &= {plus_y}\theta_0{times_y} - {summed}{word} \cdot \bar x",
-        f"&= {plus_mean}{term(scaled[0])}{times_unit} - {shifted} = {result(theta[0])}",
+        rf"\text{{intercept}} = {plus_y}\theta_0{times_y} - {summed}{word} \cdot \bar x",
+        f"= {plus_mean}{term(scaled[0])}{times_unit} - {shifted} = {result(theta[0])}",
     ]
-
-
-def aligned(lines: Sequence[str]) -> str:
-    return r"\begin{aligned}" + r" \\ ".join(lines) + r"\end{aligned}"

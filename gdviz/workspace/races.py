@@ -53,7 +53,7 @@ def _racers(prepared: PreparedData, settings: Settings) -> list[Settings]:
 
 
 def _with_batch_sizes(prepared: PreparedData, settings: Settings) -> list[Settings]:
-    """They share a steady rate at which noise shows, for as long as exact steps would need at it."""
+    """They share a steady rate at which noise shows, for as long as exact steps would need."""
     racers = [replace(settings, variant="mini-batch", batch=size) for size in settings.batches]
     if settings.lr:
         return racers

@@ -44,6 +44,16 @@ def test_the_script_repeats_the_run(basic, variant, optimizer, options):
     check_script(run, *basic)
 
 
+@pytest.mark.parametrize("schedule", ["constant", "inverse-time"])
+def test_the_script_and_the_working_follow_changes_of_rate(basic, schedule):
+    options = {"variant": "stochastic", "optimizer": "momentum", "schedule": schedule}
+    run = gdviz.descend(*basic, learning_rate=0.01, steps=30, **options)
+    run = run.resume(20, learning_rate=0.002).resume(15, learning_rate=0.03)
+    check_script(run, *basic)
+    for step in (30, 31, 60):
+        check_worked_step(run, step, [0, 1])
+
+
 @pytest.mark.parametrize("options", MODELS.values(), ids=MODELS)
 @pytest.mark.parametrize(
     ("variant", "optimizer"),
@@ -111,7 +121,7 @@ def check_worked_step(run, number, parameters):
     if run.problem.model.scale != "decorrelate":
         worked += [line for line in conversions if not line.startswith(r"\text{intercept}")]
     for line in worked:
-        *_, working, answer = re.split(r"&?=|&\\gets", line)
+        *_, working, answer = re.split(r"=|\\gets", line)
         assert evaluate(working) == pytest.approx(evaluate(answer), rel=1e-4, abs=2e-5), line
     assert updates[-1].endswith(arithmetic.result(run.scaled_theta[number, parameters[-1]]))
     for j in parameters:

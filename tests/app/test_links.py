@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 import gdviz
 from gdviz.data.examples import EXAMPLES
 from gdviz.workspace import links
-from gdviz.workspace.addresses import pin
 from gdviz.workspace.fitting import fitted
 from gdviz.workspace.library import library
 from gdviz.workspace.settings import DECLARATIONS, Settings
@@ -55,20 +54,38 @@ def test_released_links_end_where_they_did():
     st.none() | st.floats(1e-120, 1e120),
     st.lists(st.floats(-1e50, 1e50), max_size=3),
 )
-def test_settings_survive_both_kinds_of_link(x, y, lr, start):
+def test_settings_survive_a_link(x, y, lr, start):
     settings = Settings(x=tuple(x), y=y, lr=lr, start=tuple(start))
-    assert links.read_query(links.short_query(settings)) == (settings, [])
-    assert links.read_query(links.split_query(links.full_query(settings))) == (settings, [])
+    assert links.read_query(links.split_query(links.join_query(links.short_query(settings)))) == (
+        settings,
+        [],
+    )
 
 
-def test_a_shared_link_does_not_depend_on_the_defaults():
-    settings = Settings(data="tips", variant="mini-batch", schedule="exponential")
-    prepared = library().prepare(settings)
-    query = links.split_query(links.full_query(pin(prepared, settings)))
-    other_defaults = Settings(scale="none", cost="mse", seed=5, lr=3.0, batch=2, optimizer="adam")
-    restored, _ = links.read_query(query, other_defaults)
-    assert "auto" not in query.values()
-    assert (library().prepare(restored).run(restored).theta == prepared.run(settings).theta).all()
+def test_what_format_1_leaves_out_never_changes():
+    """Short links rely on these. To change one, add a format and migrate this one."""
+    assert links.join_query(links.written(Settings(), DECLARATIONS)) == (
+        "data=basic&x=&y=&sheet=&keep=&rows=100&slope=2&intercept=1&noise=1&loss=squared&delta=auto"
+        "&degree=1&l2=0&l1=0&no_intercept=0&validation=0&patience=none&variant=batch&lr=auto"
+        "&steps=auto&batch=auto&sampling=shuffle&scale=auto&cost=half-mse&start=&seed=0"
+        "&optimizer=plain&beta=0.9&schedule=auto&half_life=auto&tolerance=none&resume="
+        "&race=variants&optimizers=plain,momentum,adam&batches=1,8,32&rates=&schedules=&half_lives="
+        "&view=race&racer=0&clock=updates&axes=&log=0&present=0&lesson=&challenge=0&attempt="
+    )
+    classifier = {"loss": "logistic"}
+    assert {name: example.model for name, example in EXAMPLES.items() if example.model} == {
+        "overfit": {"degree": 12, "validation": 0.3},
+        **dict.fromkeys(["exam", "overlapping", "separable"], classifier),
+        "ring": classifier | {"degree": 2},
+    }
+    columns = {name: (*each.x, each.y) for name, each in EXAMPLES.items()}
+    assert {name: ",".join(names) for name, names in columns.items() if names[-1] != "y"} == {
+        "advertising": "Advertising,Sales",
+        "exam": "Hours,Passed",
+        "tips": "total_bill,tip",
+        "gapminder": "log10 GDP per person,Life expectancy",
+        "iris": "sepal_length,sepal_width,petal_length,petal_width",
+    }
 
 
 @pytest.mark.parametrize("text", ["nan", "-1e300", "1e999", "9" * 5000, "1," * 9000])

@@ -68,7 +68,7 @@ def test_any_run_that_has_not_converged_is_offered_something_that_helps():
     random = np.random.default_rng(0)
     for _ in range(120):
         choices = {
-            "data": [name for name, example in EXAMPLES.items() if not example.opening],
+            "data": [name for name, example in EXAMPLES.items() if not example.model],
             "variant": ["batch", "stochastic", "mini-batch"],
             "optimizer": list(OPTIMIZERS),
             "scale": ["xy", "x", "none"],

@@ -16,6 +16,7 @@ from gdviz.workspace.actions.uploads import reread, reread_pending, upload
 from gdviz.workspace.addresses import address_query, shared_query
 from gdviz.workspace.challenges import settings_for
 from gdviz.workspace.library import library
+from gdviz.workspace.links import join_query
 from gdviz.workspace.settings import DECLARATIONS, Settings
 from gdviz.workspace.state import State
 
@@ -67,7 +68,7 @@ def test_new_scaling_keeps_the_starting_line(name, scales, numbers):
 
 def test_whatever_other_columns_reset_is_mentioned(open_tab):
     state = open_tab("batch?data=tips&start=1,1").act(data.choose_x, "size")
-    assert state.settings.start == () and state.notices[0].endswith("defaults: start.")
+    assert state.settings.start is None and state.notices[0].endswith("defaults: start.")
 
 
 @pytest.mark.parametrize(
@@ -113,7 +114,7 @@ def test_edits_are_undone_one_by_one_back_to_the_original(open_tab):
         tab.act(edits.edit_rows, table(first, 4, 6, 8))
     assert [tab.act(edits.undo_edit).prepared.dataset.y[0] for _ in range(4)] == [20, 10, 2, 2]
     state = tab.state()
-    assert state.settings == Settings(data="upload", x=("b",), y="y", steps=33)
+    assert state.settings == Settings(data="upload", x=("b",), y="y", steps=33, start=None)
     assert list(state.work.own) == ["upload"]
 
 
@@ -166,7 +167,7 @@ def test_a_link_waits_for_its_file_or_finds_it_under_another_name(open_tab):
 
 
 def test_a_link_made_with_a_different_file_of_the_same_columns_says_so(open_tab):
-    query = shared_query(open_tab().act(upload, "sent.csv", FILE))
+    query = join_query(shared_query(open_tab().act(upload, "sent.csv", FILE)))
     for browser, raw, is_told in [("same", FILE, False), ("other", FILE + b"5,1,0\n", True)]:
         open_tab(browser=browser).act(upload, "mine.csv", raw)
         notices = open_tab(f"batch?{query}", browser).state().notices
@@ -244,7 +245,7 @@ def test_a_shared_race_is_the_same_race(open_tab, race, more):
         return [state.prepared.run(racer).theta.tolist() for racer in racers]
 
     state = open_tab(f"compare?race={race}&{more}").state()
-    copy = open_tab(f"compare?{shared_query(state)}", browser="theirs").state()
+    copy = open_tab(f"compare?{join_query(shared_query(state))}", browser="theirs").state()
     assert paths(copy) == paths(state) and copy.notices == ()
 
 

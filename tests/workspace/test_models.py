@@ -16,6 +16,7 @@ from gdviz.workspace.actions.models import choose_model, cure_on_offer
 from gdviz.workspace.actions.uploads import upload
 from gdviz.workspace.addresses import address_query, shared_query
 from gdviz.workspace.coefficient_table import coefficient_table
+from gdviz.workspace.links import join_query
 from gdviz.workspace.rate_bar import rate_bar
 from gdviz.workspace.remedies import remedies
 from gdviz.workspace.state import State
@@ -111,7 +112,7 @@ def test_a_curve_is_decorrelated_unless_it_has_a_penalty_or_is_told_otherwise(op
 def test_the_address_and_a_shared_link_give_the_same_run(open_tab, page, query):
     state = open_tab(f"{page}?{query}&steps=30").state()
     address = "&".join(f"{name}={value}" for name, value in address_query(state).items())
-    for link in (address, shared_query(state)):
+    for link in (address, join_query(shared_query(state))):
         other = open_tab(f"{page}?{link}", browser="other").state()
         assert other.prepared.problem.model == state.prepared.problem.model and not other.notices
         assert (run_of(other).theta == run_of(state).theta).all()

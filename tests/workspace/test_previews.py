@@ -81,8 +81,8 @@ def test_more_work_gets_fewer_rates_or_none(open_tab):
 
 def test_previews_are_sent_only_until_the_next_change(open_tab):
     tab = open_tab()
-    assert tab.act(answer_player, {"previews": True}).playback.wants_previews
-    assert not tab.act(change, steps=50).playback.wants_previews
+    assert tab.act(answer_player, {"previews": 0}).playback.previews_after == 0
+    assert tab.act(change, steps=50).playback.previews_after is None
 
 
 def test_a_forgotten_file_takes_its_previews_with_it(open_tab):

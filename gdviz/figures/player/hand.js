@@ -112,7 +112,7 @@ class Hand {
 // Steeper ground gives a longer arrow, but a gentle slope's must still be seen.
 function arrowFrom(from, to) {
   const [angle, distance] = [Math.atan2, Math.hypot].map((measure) => measure(to[1] - from[1], to[0] - from[0]));
-  const length = Math.min(8 * Math.sqrt(distance), 75);
+  const length = Math.min(11 * Math.sqrt(distance), 75);
   const beyond = ([x, y], turn, pixels) => [x + pixels * Math.cos(angle + turn), y + pixels * Math.sin(angle + turn)];
   const tip = beyond(from, 0, length);
   return length > 3 ? [from, tip, null, beyond(tip, 2.6, 9), tip, beyond(tip, -2.6, 9)] : [];

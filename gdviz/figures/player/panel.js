@@ -36,8 +36,10 @@ class Panel {
       this.zoom = null;
       redraw();
     };
+    // Plotly raises a click even for a touch that became a scroll.
+    this.plot.onpointerdown = this.plot.onpointercancel = ({ type }) => (this.hasScrolled = type === "pointercancel");
     this.plot.addEventListener("click", (event) => {
-      const pixels = this.clickable && this.overlay.pixelsOf(event);
+      const pixels = this.clickable && !this.hasScrolled && this.overlay.pixelsOf(event);
       if (pixels && this.overlay.holds(pixels)) this.onClick(this.overlay.toValues(pixels));
     });
   }
@@ -70,11 +72,12 @@ class Panel {
     if (logAxis && this.log.checked) layout.yaxis = logAxis;
     Object.assign(layout, {
       font: { color, family: fontFamily, size },
-      margin: layout.scene ? { l: 0, r: 0, t: 0, b: 0 } : { l: 4.4 * size, r: 8, t: 4, b: 3.6 * size },
+      margin: layout.scene ? { l: 0, r: 0, t: 0, b: 0 } : { l: 4.4 * size, r: 8, t: 4, b: 3.8 * size },
       width: this.plot.clientWidth,
       height: this.plot.clientHeight,
     });
     if (layout.yaxis?.scaleanchor) widenToEqualUnits(layout);
+    else if (layout.yaxis) layout.yaxis.automargin = true;
     const revision = `${options.view} ${this.log.checked}`;
     if (revision !== this.revision) this.zoom = this.heldAxes = null;
     if (this.heldAxes) [layout.xaxis.range, layout.yaxis.range] = structuredClone(this.heldAxes);

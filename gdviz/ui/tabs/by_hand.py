@@ -98,7 +98,8 @@ def _symbol(run: Run, j: int) -> str:
 
 
 def _show(lines: list[str]) -> None:
-    st.latex(arithmetic.aligned(lines), width="content")
+    """As inline formulas, which a narrow screen can wrap."""
+    st.markdown("\n\n".join(rf"$\displaystyle {line}$" for line in lines))
 
 
 def _show_rows(prepared: PreparedData, run: Run, step: WorkedStep, slopes: list[int]) -> None:
