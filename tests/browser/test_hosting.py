@@ -66,7 +66,7 @@ def test_a_failed_download_of_a_script_is_tried_again(browser, server, script):
     page, refused = browser.new_page(reduced_motion="reduce"), []
     page.route(f"**/{script}.js*", lambda route: refused.append(route.abort()), times=1)
     page.goto(f"{server.url}/batch")
-    readout(page).to_contain_text("Step 100 of 100")
+    readout(page).to_contain_text("Step 200 of 200")
     assert refused
     page.close()
 
@@ -100,7 +100,7 @@ def test_in_another_sites_frame_over_https_uploads_work_and_last(visit, proxy):
 
 def test_in_another_sites_frame_over_http_it_says_why_there_is_no_upload(visit, proxy):
     frame = visit(f"http://course.test:{proxy['plain']}/framing", ready="iframe").frames[1]
-    readout(frame).to_contain_text("Step 100 of 100")
+    readout(frame).to_contain_text("Step 200 of 200")
     expect(frame.get_by_text("Files cannot be uploaded here")).to_be_visible()
     expect(frame.locator("input[type=file]")).to_have_count(0)
 

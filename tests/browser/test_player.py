@@ -21,7 +21,7 @@ def test_it_plays_once_on_arrival_with_no_word_to_the_server(visit):
     session.send("Network.enable")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     assert page.evaluate(VERDICT_WAITS)
-    readout(page).to_contain_text("Step 100 of 100")
+    readout(page).to_contain_text("Step 200 of 200")
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     verdict(page).to_be_visible()
     assert sent == []
@@ -64,7 +64,7 @@ def test_a_deep_link_on_a_cold_server_under_a_prefix(visit):
 
 
 def test_dragging_the_rate_redraws_before_release_and_keeps_the_zoom(visit, basic):
-    page = visit("/batch")
+    page = visit("/batch?steps=100")
     area = page.locator("[data-panel=landscape] .nsewdrag").bounding_box()
     page.mouse.move(area["x"] + 60, area["y"] + 60)
     page.mouse.down()
@@ -93,7 +93,7 @@ def test_dragging_the_rate_redraws_before_release_and_keeps_the_zoom(visit, basi
     verdict(page).to_be_hidden()
     assert "lr=" not in page.url
     page.mouse.up()
-    expect(page).to_have_url(re.compile(rf"batch\?lr={rate}$"))
+    expect(page).to_have_url(re.compile(rf"batch\?lr={rate}&steps=100$"))
     verdict(page).to_contain_text("Diverged")
     expect(page.locator(".gd-word")).to_be_hidden()
     readout(page).to_have_text(seen)
@@ -134,10 +134,10 @@ def test_up_to_four_runs_can_be_kept(visit):
 def test_the_working_and_the_player_follow_each_other(visit):
     page = visit("/stochastic?steps=50000")
     page.get_by_role("tab", name="This step, by hand").click()
-    expect(page.get_by_text("Before step 50,000")).to_be_visible()
-    for button in ["Restart", "One step forward", "One step forward"]:
-        page.get_by_role("button", name=button).click()
     expect(page.get_by_text("Before step 2", exact=True)).to_be_visible()
+    readout(page).to_contain_text("Step 2 of")
+    page.get_by_role("button", name="One step forward").click()
+    expect(page.get_by_text("Before step 3", exact=True)).to_be_visible()
     type_in(page, re.compile("^Step$"), "43211")  # Not one of the played frames.
     expect(page.get_by_text("Before step 43,211")).to_be_visible()
     readout(page).to_contain_text("Step 43,211 of")
@@ -199,7 +199,7 @@ def test_back_after_a_switch_of_page_loses_no_setting(visit):
 
 
 def test_a_finger_drags_the_rate_sideways_but_scrolls_past_it_upwards(visit):
-    page = visit("/batch", size=(390, 844), has_touch=True)
+    page = visit("/batch?v=1", size=(390, 844), has_touch=True)
     fingers, box = page.context.new_cdp_session(page), page.get_by_label("Exact learning rate")
 
     def swipe(across, up):

@@ -17,6 +17,7 @@ from playwright.sync_api import expect
 
 import gdviz
 from gdviz.data.examples import EXAMPLES
+from gdviz.workspace.starts import automatic_start
 from tests.browser import acts
 from tests.browser.acts import query_of
 
@@ -47,6 +48,14 @@ def eventually(check):
             time.sleep(0.05)
 
 
+def spelled_out(url):
+    """An address that sets nothing of the descent means its data's opening."""
+    query = query_of(url)
+    if query.keys() - {"data", "x", "y"}:
+        return query
+    return query | {"start": "auto"} | ({} if "data" in query else {"scale": "none"})
+
+
 class Walk:
     def __init__(self, page, seed):
         self.page, self.dice = page, random.Random(seed)
@@ -64,12 +73,12 @@ class Walk:
         def has_arrived():
             url = self.address()
             assert path in (None, urlsplit(url).path[1:])
-            assert {name: query_of(url).get(name) for name in expected} == expected
+            assert {name: spelled_out(url).get(name) for name in expected} == expected
 
         eventually(has_arrived)
 
     def run_of(self, url):
-        query, variant = query_of(url), urlsplit(url).path[1:]
+        query, variant = spelled_out(url), urlsplit(url).path[1:]
         name = query.get("data", "basic")
         frame, example = self.data[name][1], EXAMPLES.get(name)
         x, y = query.get("x") or example.x[0], query.get("y") or example.y
@@ -77,6 +86,11 @@ class Walk:
         def number(name, convert):
             return None if query.get(name, "auto") == "auto" else convert(query[name])
 
+        scale, start = query.get("scale", "xy"), query.get("start")
+        if start == "auto":
+            start = automatic_start(gdviz.descend(frame[x], frame[y], scale=scale).problem)
+        elif start:
+            start = [float(value) for value in start.split(",")]
         return x, gdviz.descend(
             frame[x],
             frame[y],
@@ -84,7 +98,8 @@ class Walk:
             learning_rate=number("lr", float),
             steps=number("steps", int),
             batch_size=number("batch", int),
-            scale=query.get("scale", "xy"),
+            scale=scale,
+            start=start or None,
             optimizer=query.get("optimizer", "plain"),
             schedule=number("schedule", str),
             half_life=number("half_life", float),
@@ -92,7 +107,7 @@ class Walk:
 
     def check_screen(self):
         url, seen = self.address(), self.page.evaluate(SCREEN)
-        query, (x, run) = query_of(url), self.run_of(url)
+        query, (x, run) = spelled_out(url), self.run_of(url)
         assert not seen["busy"] and seen["readout"]
         assert seen["title"] == f"{PAGES[run.plan.variant]} gradient descent"
         assert seen["data"] == self.data[query.get("data", "basic")][0]

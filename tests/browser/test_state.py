@@ -105,7 +105,7 @@ def test_a_value_still_being_typed_survives_a_tap_on_another_page(visit):
 def test_a_typed_step_does_not_pause_later_pages(visit):
     page = visit("/stochastic?steps=10000&lr=0.01")
     page.get_by_role("tab", name="This step, by hand").click()
-    expect(page.get_by_text("Before step 10,000")).to_be_visible()
+    expect(page.get_by_text("Before step 2")).to_be_visible()
     type_in(page, re.compile("^Step$"), "5003")
     readout(page).to_contain_text("Step 5,003 of")
     for title in ["Batch", "Stochastic"]:

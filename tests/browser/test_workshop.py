@@ -44,7 +44,7 @@ def test_a_lesson_from_prediction_to_challenge_to_free_play(visit):
 def test_a_shared_link_restores_the_same_picture(visit, address):
     page = visit(address)
     link = shared_link(page)
-    assert "steps=auto" not in link and "cost=half-mse" in link
+    assert "auto" not in link and "steps=" in link
     copy = visit(link)
     readout(copy).to_have_text(page.locator(".gd-readout").text_content())
     assert copy.get_by_role("checkbox", name="log scale").is_checked() == ("log=1" in address)
@@ -122,7 +122,7 @@ def test_on_a_projector_the_plots_get_half_the_screen(visit, address):
 
 
 def test_a_panel_can_be_enlarged_and_the_others_come_back_at_the_right_step(visit, basic):
-    page = visit("/batch", motion="no-preference")
+    page = visit("/batch?v=1", motion="no-preference")
     landscape = page.locator("[data-panel=landscape] .gd-plot")
     small, enlarge = (
         landscape.bounding_box(),

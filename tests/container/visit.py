@@ -32,7 +32,7 @@ try:
     with sync_playwright() as playwright:
         page = harness.launch_chromium(playwright).new_page(reduced_motion="reduce")
         page.goto("http://127.0.0.1:8501/batch")
-        readout(page).to_contain_text("Step 100 of 100", timeout=30_000)
+        readout(page).to_contain_text("Step 200 of 200", timeout=30_000)
         # Over 1 MB, which a web server would rather spool to disk.
         upload(page, line_csv(3) + "\n20,65" * 400_000)
         readout(page).to_contain_text("· size", timeout=30_000)

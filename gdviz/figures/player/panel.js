@@ -37,7 +37,8 @@ class Panel {
       redraw();
     };
     // Plotly raises a click even for a touch that became a scroll.
-    this.plot.onpointerdown = this.plot.onpointercancel = ({ type }) => (this.hasScrolled = type === "pointercancel");
+    this.plot.addEventListener("pointerdown", () => (this.hasScrolled = false));
+    this.plot.addEventListener("pointercancel", () => (this.hasScrolled = true));
     this.plot.addEventListener("click", (event) => {
       const pixels = this.clickable && !this.hasScrolled && this.overlay.pixelsOf(event);
       if (pixels && this.overlay.holds(pixels)) this.onClick(this.overlay.toValues(pixels));
