@@ -2,9 +2,11 @@
 
 import asyncio
 import itertools
+import math
 import random
 import sys
 import time
+from contextlib import asynccontextmanager
 
 import numpy as np
 import psutil
@@ -21,19 +23,41 @@ def megabytes(server):
     return psutil.Process(server.process.pid).memory_info().rss / 1e6
 
 
-async def learn(server, seed, until, times, faults):
+class ClassClock:
+    """All arrive within two pauses. Once the last is there, the class works for its time."""
+
+    def __init__(self, learners, seconds=CLASS_SECONDS):
+        self.door, self.seconds = asyncio.Barrier(learners), seconds
+        self.arrivals, self.until = [], math.inf
+
+    @asynccontextmanager
+    async def arriving(self, dice, *address):
+        await asyncio.sleep(dice.uniform(0, 2 * PAUSE))
+        start = time.monotonic()
+        async with visiting(*address) as learner:
+            self.arrivals.append(time.monotonic() - start)
+            await self.door.wait()
+            self.until = min(self.until, time.monotonic() + self.seconds)
+            await asyncio.sleep(dice.uniform(0, PAUSE))
+            yield learner
+
+    async def next_turn(self, dice):
+        await asyncio.sleep(dice.uniform(0.5, 1.5) * PAUSE)
+        return time.monotonic() < self.until
+
+
+async def learn(server, seed, clock, times, faults):
     """A different change about every three seconds: the rate, the start, the steps or the page."""
     dice = random.Random(seed)
     lengths = iter(dice.sample(range(51, 1000, 2), 400))  # Never one that the run already has.
-    await asyncio.sleep(dice.uniform(0, 2 * PAUSE))
-    async with visiting(server, dice.choice(PAGES), f"seed={seed}") as learner:
+    async with clock.arriving(dice, server, dice.choice(PAGES), f"seed={seed}") as learner:
         changes = [
             lambda: learner.tell_player(rate=10 ** dice.uniform(-3, 0.5)),
             lambda: learner.tell_player(start=[dice.uniform(-1, 1), dice.uniform(0, 1.5)]),
             lambda: learner.type("steps", next(lengths)),
             lambda: learner.open(dice.choice([page for page in PAGES if page != learner.page])),
         ]
-        while await asyncio.sleep(dice.uniform(0.5, 1.5) * PAUSE, time.monotonic() < until):
+        while await clock.next_turn(dice):
             before, learner.scene = (learner.page, learner.query), None
             times.append((await dice.choice(changes)())[0])
             took_effect = learner.scene and (learner.page, learner.query) != before
@@ -41,23 +65,21 @@ async def learn(server, seed, until, times, faults):
         faults += learner.faults
 
 
-async def change_steps(server, seed, until, times, faults):
+async def change_steps(server, seed, clock, times, faults):
     dice = random.Random(seed)
     lengths = iter(dice.sample(range(51, 1000, 2), 400))
-    await asyncio.sleep(dice.uniform(0, 2 * PAUSE))
-    async with visiting(server, "stochastic", f"seed={seed}") as learner:
-        while await asyncio.sleep(dice.uniform(0.5, 1.5) * PAUSE, time.monotonic() < until):
+    async with clock.arriving(dice, server, "stochastic", f"seed={seed}") as learner:
+        while await clock.next_turn(dice):
             times.append((await learner.type("steps", next(lengths)))[0])
         faults += learner.faults
 
 
-async def drag(server, seed, until, times, faults):
+async def drag(server, seed, clock, times, faults):
     """The whole class is on one screen, as in a lesson. A drag is a press and a release."""
     dice = random.Random(seed)
-    await asyncio.sleep(dice.uniform(0, 2 * PAUSE))
-    async with visiting(server, "stochastic") as learner:
-        times.append((await learner.tell_player(previews=True))[0])
-        while await asyncio.sleep(dice.uniform(0.5, 1.5) * PAUSE, time.monotonic() < until):
+    async with clock.arriving(dice, server, "stochastic") as learner:
+        times.append((await learner.tell_player(previews=0))[0])
+        while await clock.next_turn(dice):
             rate = float(f"{10 ** dice.uniform(-3, 0.3):.2g}")
             times.append((await learner.tell_player(rate=rate))[0])
         faults += learner.faults
@@ -66,21 +88,22 @@ async def drag(server, seed, until, times, faults):
 async def hold_large_class(what, behaviours):
     times, faults = [], []
     with harness.serving() as server:
-        process, until = psutil.Process(server.process.pid), time.monotonic() + CLASS_SECONDS
+        process, clock = psutil.Process(server.process.pid), ClassClock(len(behaviours))
         cpu = sum(process.cpu_times()[:2])
         await asyncio.gather(
-            *(each(server, seed, until, times, faults) for seed, each in enumerate(behaviours))
+            *(each(server, seed, clock, times, faults) for seed, each in enumerate(behaviours))
         )
         cpu = (sum(process.cpu_times()[:2]) - cpu) / (len(times) + len(behaviours))
     note = f"median {1000 * np.median(times):.0f} ms, {len(times):,} changes, {len(faults)} errors"
     report(f"{what}: p95", 1000 * np.quantile(times, 0.95), "ms", at_most=300, note=note)
+    report(f"{what}: p95 of the first page", 1000 * np.quantile(clock.arrivals, 0.95), "ms")
     report(f"{what}: CPU for a request", 1000 * cpu, "ms", at_most=12)
 
 
-async def labour(server, raw, until, times, faults):
+async def labour(server, raw, clock, times, faults):
     """Upload a million rows in nearly 50 MB, then ask for the most work again and again."""
     count, cookie = itertools.count(1), None
-    while time.monotonic() < until:
+    while time.monotonic() < clock.until:
         async with visiting(server, "mini-batch", cookie=cookie) as learner:
             cookie = learner.cookie
             times.append((await learner.upload("million.csv", raw))[0])
@@ -110,10 +133,10 @@ async def hold_class(heavy):
     times, heavy_times, faults, peak = [], [], [], 0
     raw = random_csv(1_000_000, 7, digits=2) if heavy else None
     with harness.serving() as server:
-        until = time.monotonic() + CLASS_SECONDS
+        clock = ClassClock(LEARNERS)
         everyone = asyncio.gather(
-            *(learn(server, seed, until, times, faults) for seed in range(LEARNERS)),
-            *([labour(server, raw, until, heavy_times, faults)] if heavy else []),
+            *(learn(server, seed, clock, times, faults) for seed in range(LEARNERS)),
+            *([labour(server, raw, clock, heavy_times, faults)] if heavy else []),
         )
         while not everyone.done():
             peak = max(peak, megabytes(server))
@@ -145,8 +168,9 @@ async def beside_a_class():
             assert not wide.alerts, wide.alerts
             for others in (0, 10):
                 until, times, faults = time.monotonic() + 20, [], []
+                clock = ClassClock(max(others, 1), seconds=14)  # They take up to 6 s to arrive.
                 crowd = asyncio.gather(
-                    *(learn(server, n, until, [], faults) for n in range(others))
+                    *(learn(server, n, clock, [], faults) for n in range(others))
                 )
                 cpu = sum(process.cpu_times()[:2])
                 while await asyncio.sleep(1, time.monotonic() < until):

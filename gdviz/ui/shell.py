@@ -1,6 +1,7 @@
 """What happens around every page: the address is read and written, and notices are shown."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, wraps
 from importlib.resources import files
 from urllib.parse import quote
@@ -9,6 +10,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from gdviz.ui.server.turns import TURNS
 from gdviz.ui.session import doing, reported_widgets, session
 from gdviz.ui.widgets.text import literal
 from gdviz.workspace.actions.changes import dismiss_notices
@@ -39,11 +41,10 @@ def run(pages: dict[str, StreamlitPage]) -> None:
     page = st.navigation(list(pages.values()), position="top")
     current.pages, name = pages, page.url_path or "home"
     state = _arrive(name)
-    query = current.query = address_query(state)
     if state.page != name:
-        st.switch_page(pages[state.page], query_params=query)
-    if st.query_params.to_dict() != query:
-        st.query_params.from_dict(query)
+        current.query = address_query(state)
+        st.switch_page(pages[state.page], query_params=current.query)
+    _write_address(state)
     current.drawn = _outside_the_stage(state)
     current.has_large_data = state.prepared.source.table.nbytes > LARGE_BYTES
 
@@ -53,6 +54,12 @@ def run(pages: dict[str, StreamlitPage]) -> None:
     page.run()
     _stay_in_touch()
     current.visitor.has_seen(state.notices)
+
+
+def _write_address(state: State) -> None:
+    query = session().query = address_query(state)
+    if st.query_params.to_dict() != query:
+        st.query_params.from_dict(query)
 
 
 def _arrive(page: str) -> State:
@@ -92,19 +99,35 @@ def _stay_in_touch() -> None:
 
 
 def _outside_the_stage(state: State) -> object:
-    return state.page, state.settings, state.fit_key, state.notices
+    """All that the rest of a page shows. A rate reaches it only through automatic values."""
+    plan = state.prepared.plan(state.settings)
+    settings = replace(state.settings, lr=None, resume=(), log=False, attempt="")
+    return (
+        state.page,
+        settings,
+        plan.steps,
+        plan.schedule,
+        plan.half_life,
+        state.fit_key,
+        state.notices,
+    )
 
 
 def stage(draw: Callable[[State], None]) -> Callable[[], None]:
-    """The part of a page with a player, which is all that previews or a paused step redraw."""
+    """The part of a page with a player, which is all that a rate or a paused step redraws."""
 
     @st.fragment
     @wraps(draw)
     def fragment() -> None:
-        current = session()
+        current, request = session(), get_script_run_ctx()
         state = current.visitor.state()
-        if current.drawn != _outside_the_stage(state):
+        if not (request and request.fragment_ids_this_run):
+            draw(state)
+        elif current.drawn != _outside_the_stage(state):
             st.rerun()
-        draw(state)
+        else:
+            with TURNS.take():
+                _write_address(state)
+                draw(state)
 
     return fragment

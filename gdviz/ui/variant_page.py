@@ -4,8 +4,6 @@ import streamlit as st
 
 from gdviz.core.run import Run
 from gdviz.core.step import first_telling_step
-from gdviz.figures.scene import build_scene
-from gdviz.figures.timeline import entries_for
 from gdviz.ui.session import doing, session, spinner_if_slow
 from gdviz.ui.shell import stage
 from gdviz.ui.tabs.details import BY_HAND, open_tab, show_details
@@ -20,6 +18,7 @@ from gdviz.workspace.actions.models import cure_on_offer
 from gdviz.workspace.actions.player import answer_player, can_keep_run
 from gdviz.workspace.actions.points import movable_lines
 from gdviz.workspace.remedies import is_worth_trying_unasked, needs_remedy, remedies
+from gdviz.workspace.scenes import scene_of
 from gdviz.workspace.state import State
 
 
@@ -50,13 +49,7 @@ def _show_run(state: State) -> None:
     by_hand = open_tab(state) == BY_HAND
     with spinner_if_slow("Descending…", session()):
         run = prepared.run(settings)
-        scene = build_scene(
-            entries_for([run]),
-            prepared.labels,
-            settings.axes,
-            kept_runs=state.kept_runs,
-            also_step=playback.typed_step,
-        )
+        scene = scene_of(state, run)
     show_player(
         "player",
         scene,

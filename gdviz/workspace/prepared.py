@@ -87,8 +87,9 @@ class _Columns(NamedTuple):
 
 
 def _run_size(run: Run) -> int:
+    """With room for its scene."""
     batches = run.runner.batches
-    return 20_000 + 2 * run.states.nbytes + (0 if batches is None else batches.nbytes)
+    return 80_000 + 2 * run.states.nbytes + (0 if batches is None else batches.nbytes)
 
 
 # What was last made of each source stays as long as the source does, however busy the caches are.

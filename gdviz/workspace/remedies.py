@@ -9,6 +9,7 @@ from gdviz.core.distance import CLOSE_ENOUGH
 from gdviz.core.rounding import round_up
 from gdviz.core.run import Run
 from gdviz.core.work_limits import MOST_QUICK_STEPS
+from gdviz.workspace.cache import Cache
 from gdviz.workspace.prepared import RUNS_OF_WORK, PreparedData, prepare
 from gdviz.workspace.remedy_labels import describe_change
 from gdviz.workspace.settings import Settings
@@ -32,11 +33,19 @@ class Remedy:
     settings: Settings  # Exactly those that were tried.
 
 
+_found: Cache[list[Remedy]] = Cache(4, lambda found: 4000)
+
+
 def needs_remedy(run: Run) -> bool:
     return run.verdict not in ("converged", "stopped-early")
 
 
 def remedies(prepared: PreparedData, settings: Settings, run: Run) -> list[Remedy]:
+    """A class that drags one rate bar meets the same few runs, so they are searched for once."""
+    return _found.get_or_make((prepared.key, settings), lambda: _search(prepared, settings, run))
+
+
+def _search(prepared: PreparedData, settings: Settings, run: Run) -> list[Remedy]:
     kinds_of_idea = {
         "noise-floor": [_decays, _larger_batches],
         "overfitting": [_lower_degrees, _penalties, _early_stops],

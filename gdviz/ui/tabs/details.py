@@ -1,5 +1,6 @@
 """The tabs under the player. Each is computed only while it is open."""
 
+import json
 from collections.abc import Callable
 
 import streamlit as st
@@ -9,7 +10,6 @@ from gdviz.exports.script import DATA_FILE, needs_data_file, numpy_script
 from gdviz.exports.tables import data_csv, steps_csv
 from gdviz.figures.animation import Animation
 from gdviz.figures.coefficients import coefficients_panel
-from gdviz.figures.style import Json
 from gdviz.figures.surface import surface_panel
 from gdviz.figures.timeline import entries_for
 from gdviz.figures.view import View
@@ -31,7 +31,7 @@ def open_tab(state: State) -> str | None:
     return title
 
 
-def show_details(state: State, run: Run, scene: Json) -> None:
+def show_details(state: State, run: Run, scene: str) -> None:
     tabs: dict[str, Callable[[], None]] = {
         "Coefficients": lambda: show_coefficients(state.prepared, run),
         BY_HAND: lambda: show_step(state, run),
@@ -66,10 +66,10 @@ def show_coefficients(prepared: PreparedData, run: Run) -> None:
         show_figure("coefficients", coefficients_panel(run, prepared.labels), prepared.key)
 
 
-def _show_exports(state: State, run: Run, scene: Json) -> None:
+def _show_exports(state: State, run: Run, scene: str) -> None:
     dataset, variant, visitor = state.prepared.dataset, run.plan.variant, session().visitor
     script = numpy_script(run, dataset.x, dataset.y, state.prepared.labels.stated_periods)
-    animation = Animation(scene, f"{variant.capitalize()} gradient descent")
+    animation = Animation(json.loads(scene), f"{variant.capitalize()} gradient descent")
 
     # These are made on a click. They look up the run and the data so as not to keep them alive.
     def steps() -> bytes:

@@ -27,7 +27,10 @@ def _component() -> Callable[..., Any]:
 
 
 def show_player(
-    key: str, scene: Json, action: Callable[[State, Json], State] | None = None, **options: Any
+    key: str,
+    scene: Json | str,
+    action: Callable[[State, Json], State] | None = None,
+    **options: Any,
 ) -> None:
     """Options: a new `replay` plays from the start, and a new `view` lets go of the zoom."""
     current = session()
@@ -41,7 +44,7 @@ def show_player(
                 current.visitor.act(action, message)
 
     options |= {
-        "scene": as_json(scene),
+        "scene": scene if isinstance(scene, str) else as_json(scene),
         "answered": current.answered,
         "scripts": {name: url_of(name) for name in SCRIPTS},
     }
