@@ -21,6 +21,7 @@ TITLES = {
     "stochastic": "Stochastic",
     "mini-batch": "Mini-batch",
     "compare": "Compare",
+    "surfaces": "Surfaces",
     "data": "Your data",
     "lessons": "Lessons",
 }

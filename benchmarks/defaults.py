@@ -1,6 +1,6 @@
 """How well the automatic rate, steps and decay do on real files, and what a page of them costs.
 
-Run `python -m benchmarks.defaults FOLDER`, where the folder holds data files.
+RegressionRun `python -m benchmarks.defaults FOLDER`, where the folder holds data files.
 """
 
 import contextlib
@@ -122,7 +122,7 @@ def other_models(folder):
 
 def page_cost():
     """Plan, run, verdict and remedies for the basic example, with nothing but the data cached."""
-    from gdviz.core.run import Run
+    from gdviz.core.regression_run import RegressionRun
     from gdviz.workspace.library import library
     from gdviz.workspace.links import settings_of
     from gdviz.workspace.remedies import remedies
@@ -133,7 +133,7 @@ def page_cost():
         prepared = library().prepare(settings)
 
         def page(prepared=prepared, settings=settings):
-            run = Run(prepared.problem, prepared.plan(settings))
+            run = RegressionRun(prepared.problem, prepared.plan(settings))
             return explain(run, prepared.labels), remedies(prepared, settings, run)
 
         what = f"{variant}, {steps} steps: plan, run, verdict and remedies"

@@ -1,10 +1,11 @@
-"""Gradient descent on lines, curves and classifiers, with θ and the cost kept at every step."""
+"""Gradient descent on lines, curves, classifiers and formulas, with every step kept."""
 
 from gdviz.core.checks import InputError
 from gdviz.core.descent import descend
 from gdviz.core.losses import Huber, Loss
 from gdviz.core.optimizers import AdaGrad, Adam, Momentum, Nesterov, Optimizer, RMSProp
 from gdviz.core.run import Run
+from gdviz.core.surfaces.minimize import minimize
 from gdviz.data.dataset import Dataset
 from gdviz.data.limits import TableError
 from gdviz.data.reading.files import read_table
@@ -27,5 +28,6 @@ __all__ = [
     "TableError",
     "animate",
     "descend",
+    "minimize",
     "read_table",
 ]

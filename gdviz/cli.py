@@ -2,10 +2,14 @@
 
 import argparse
 import os
+import sys
 import threading
 import time
 import webbrowser
 from pathlib import Path
+
+from gdviz.workspace.checking import check_folder
+from gdviz.workspace.library import tell_instructor
 
 PACKAGE = Path(__file__).parent
 # A wheel carries its own copy of the app. A checkout runs the one beside the package.
@@ -20,11 +24,24 @@ def main() -> None:
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--content", type=Path, metavar="DIR", help="add data and lesson files")
     parser.add_argument("--prefix", metavar="PATH", help="serve under a URL prefix, such as /gd")
+    parser.add_argument(
+        "--lessons",
+        choices=["last", "first", "alone"],
+        help="where the content's lessons go (last)",
+    )
+    parser.add_argument(
+        "--check", type=Path, metavar="DIR", help="report a folder's faults, and exit"
+    )
     options = parser.parse_args()
 
+    for name in ("content", "check"):
+        if (folder := getattr(options, name)) and not folder.is_dir():
+            parser.error(f"--{name}: {folder} is not a folder")
+    if options.check:
+        sys.exit(_check(options.check))
+    if options.lessons:
+        os.environ["GDVIZ_LESSONS"] = options.lessons
     if options.content:
-        if not options.content.is_dir():
-            parser.error(f"--content: {options.content} is not a folder")
         os.environ["GDVIZ_CONTENT"] = str(options.content.resolve())
     host = _name_in_url(options.host)
     flags = [f"--server.address={options.host}", f"--browser.serverAddress={host}"]
@@ -39,6 +56,13 @@ def main() -> None:
     if not options.no_browser:
         threading.Thread(target=_open_once_serving, args=(host,), daemon=True).start()
     streamlit(["run", str(APP), *flags], prog_name="streamlit")
+
+
+def _check(folder: Path) -> int:
+    faults, count = check_folder(folder)
+    tell_instructor(faults)
+    print(count)
+    return 1 if faults else 0
 
 
 def _name_in_url(address: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from gdviz.core.regression_run import RegressionRun
 from gdviz.figures.scene import build_scene
 from gdviz.figures.sweep import sweep_panel
 from gdviz.figures.timeline import Entry, entries_for
@@ -22,12 +23,12 @@ from gdviz.workspace.settings import VIEW
 from gdviz.workspace.state import State
 
 
-def show_race(state: State, entries: list[Entry]) -> None:
+def show_race(state: State, entries: list[Entry[RegressionRun]]) -> None:
     play(state, "race player", entries)
     table("The work that each racer needed", *race_table(entries))
 
 
-def show_sweep(state: State, entries: list[Entry]) -> None:
+def show_sweep(state: State, entries: list[Entry[RegressionRun]]) -> None:
     # In a race of rates, every racer has the same sweep.
     entry = choose_racer(state, entries, entries[:1] if state.settings.race == "rates" else entries)
     with st.spinner("Trying each rate…"):
@@ -42,7 +43,7 @@ def show_sweep(state: State, entries: list[Entry]) -> None:
         )
 
 
-def show_seeds(state: State, entries: list[Entry]) -> None:
+def show_seeds(state: State, entries: list[Entry[RegressionRun]]) -> None:
     random = [entry for entry in entries if entry.run.plan.batching.is_random]
     if not random:
         st.write("None of these racers draws its rows at random, so every seed gives the same run.")
@@ -51,7 +52,7 @@ def show_seeds(state: State, entries: list[Entry]) -> None:
     play(state, "seeds player", [entry], reseeded=races.reseeded(state.prepared, entry.run))
 
 
-def play(state: State, key: str, entries: list[Entry], **more: Any) -> None:
+def play(state: State, key: str, entries: list[Entry[RegressionRun]], **more: Any) -> None:
     prepared, settings = state.prepared, state.settings
     with st.spinner("Descending…"):
         scene = build_scene(entries, prepared.labels, settings.axes, settings.clock, **more)
@@ -66,7 +67,9 @@ def play(state: State, key: str, entries: list[Entry], **more: Any) -> None:
     )
 
 
-def choose_racer(state: State, entries: list[Entry], among: list[Entry]) -> Entry:
+def choose_racer(
+    state: State, entries: list[Entry[RegressionRun]], among: list[Entry[RegressionRun]]
+) -> Entry[RegressionRun]:
     places = [entries.index(entry) for entry in among]
     chosen = state.settings.racer if state.settings.racer in places else places[0]
     if len(among) > 1:
@@ -83,7 +86,9 @@ def choose_racer(state: State, entries: list[Entry], among: list[Entry]) -> Entr
     return entries[chosen]
 
 
-def show_race_controls(state: State, entries: list[Entry], controls: Controls) -> None:
+def show_race_controls(
+    state: State, entries: list[Entry[RegressionRun]], controls: Controls
+) -> None:
     race = state.settings.race
     controls.show("race")
     if race == "optimizers":

@@ -14,12 +14,11 @@ from gdviz.ui.widgets.heading import heading
 from gdviz.ui.widgets.left_out import show_left_out
 from gdviz.ui.widgets.player import show_figure
 from gdviz.ui.widgets.reading_controls import show_reading
-from gdviz.ui.widgets.text import literal, show_broken_files, table
+from gdviz.ui.widgets.text import literal, table
 from gdviz.ui.widgets.uploads import offer_paste, uploader
 from gdviz.workspace.actions.data import forget_data
 from gdviz.workspace.actions.navigation import open_page
 from gdviz.workspace.actions.uploads import discard_pending, reread, reread_pending
-from gdviz.workspace.library import library
 from gdviz.workspace.own_data import PendingUpload, Upload
 from gdviz.workspace.prepared import PreparedData
 from gdviz.workspace.state import State
@@ -30,7 +29,6 @@ MOST_PREVIEW_COLUMNS = 40
 def show_page(state: State) -> None:
     prepared, work = state.prepared, state.work
     heading(state, "Your data")
-    show_broken_files(library().broken)
     choosing, looking = st.columns([2, 3], gap="medium")
     with choosing:
         st.markdown("A file stays in the server's memory, and only this browser can see it.")

@@ -25,22 +25,7 @@ def make_plan(problem: Problem, request: Request) -> Plan:
     else:
         schedule, half_life = request.schedule or "constant", usual_half_life(steps)
     check_rows_drawn(batching, steps)
-    return Plan(
-        variant=request.variant,
-        learning_rate=float(rate),
-        steps=int(steps),
-        batching=batching,
-        start=start,
-        seed=request.seed,
-        optimizer=request.optimizer,
-        schedule=schedule,
-        half_life=request.half_life or half_life,
-        tolerance=request.tolerance,
-        patience=request.patience,
-        rate_changes=tuple(
-            sorted(change for change in dict(request.rate_changes).items() if change[0] < steps)
-        ),
-    )
+    return request.filled_in(rate, steps, batching, start, schedule, half_life)
 
 
 def check_rows_drawn(batching: Batching, steps: int) -> None:

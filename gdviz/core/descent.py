@@ -2,15 +2,14 @@
 
 from numpy.typing import ArrayLike
 
-from gdviz.core.checks import check_choice
 from gdviz.core.defaults import make_plan
-from gdviz.core.inputs import as_numbers
+from gdviz.core.inputs import as_numbers, as_start
 from gdviz.core.losses import Loss, as_loss
 from gdviz.core.model import Model, usual_scale
-from gdviz.core.optimizers import OPTIMIZERS, Optimizer
+from gdviz.core.optimizers import Optimizer, as_optimizer
 from gdviz.core.plan import Request
 from gdviz.core.problem import Problem
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 
 
 def descend(
@@ -37,7 +36,7 @@ def descend(
     intercept: bool = True,
     validation: float = 0,
     patience: int | None = None,
-) -> Run:
+) -> RegressionRun:
     """Fit y = θ₀ + θ₁x₁ + … by gradient descent, keeping θ and the cost at every step.
 
     Args:
@@ -76,18 +75,15 @@ def descend(
     >>> run.theta[-1].round(2), run.verdict
     (array([1., 2.]), 'converged')
     """
-    if not isinstance(optimizer, Optimizer):
-        check_choice("optimizer", optimizer, OPTIMIZERS)
-        optimizer = OPTIMIZERS[optimizer]
     request = Request(
         variant=variant,
         learning_rate=learning_rate,
         steps=steps,
         batch_size=batch_size,
         sampling=sampling,
-        start=None if start is None else tuple(as_numbers("start", start).ravel().tolist()),
+        start=as_start(start),
         seed=seed,
-        optimizer=optimizer,
+        optimizer=as_optimizer(optimizer),
         schedule=schedule,
         half_life=half_life,
         tolerance=tolerance,
@@ -97,4 +93,4 @@ def descend(
     model = Model(as_loss(loss), degree, l2, l1, intercept, scale, cost, validation, seed)
     # A run keeps its data, which the caller may go on to change.
     problem = Problem(as_numbers("x", x).copy("F"), as_numbers("y", y).copy(), model)
-    return Run(problem, make_plan(problem, request))
+    return RegressionRun(problem, make_plan(problem, request))

@@ -73,5 +73,6 @@ def settled_at(plan: Plan, distances: Floats, goal: float) -> int | None:
     outside: NDArray[np.bool_] = ~(distances <= goal)
     step = int(np.flatnonzero(outside)[-1]) + 1 if outside.any() else 0
     # Noise or momentum can carry θ through the right place, so it must stay a while.
-    stay = len(closing(distances, 0.05)) if plan.batching.noisy or plan.optimizer.memory else 1
+    can_pass_through = plan.batching.noisy or plan.noise or plan.optimizer.memory
+    stay = len(closing(distances, 0.05)) if can_pass_through else 1
     return step if step + stay <= len(distances) else None

@@ -7,14 +7,16 @@ import numpy as np
 from gdviz.core.history import History
 from gdviz.core.plan import Plan
 from gdviz.core.problem import Problem
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.core.runner import MOST_PRODUCTS, Runner, products_per_step
 from gdviz.core.stopping import Watch
 
 MOST_STEPS_WORTH_SHARING = 2500  # Past this, composing each run's steps is quicker than one loop.
 
 
-def fan(problem: Problem, plan: Plan, rates: Sequence[float], after: int = 0) -> Iterator[Run]:
+def fan(
+    problem: Problem, plan: Plan, rates: Sequence[float], after: int = 0
+) -> Iterator[RegressionRun]:
     """A run for each rate, taken up `after` so many steps.
 
     θ gets one more axis, so that a single loop walks them all.
@@ -22,11 +24,11 @@ def fan(problem: Problem, plan: Plan, rates: Sequence[float], after: int = 0) ->
     plans = [plan.with_rate_after(after, float(rate)) for rate in rates]
     composes = products_per_step(problem, plan.optimizer, plan.batching) <= MOST_PRODUCTS
     if composes and plan.steps > MOST_STEPS_WORTH_SHARING:
-        yield from (Run(problem, each) for each in plans)
+        yield from (RegressionRun(problem, each) for each in plans)
         return
     runner = Runner(problem, plan)
     for each, states in zip(plans, runner.take_steps_of(plans), strict=True):
         watch = Watch(problem, each)
         with np.errstate(all="ignore"):
             kept = watch.look(states[0], first_step=0)
-        yield Run(problem, each, (runner, History(problem, states[..., :kept], watch)))
+        yield RegressionRun(problem, each, (runner, History(problem, states[..., :kept], watch)))

@@ -30,6 +30,10 @@ def as_numbers(name: str, values: ArrayLike) -> Floats:
     return array
 
 
+def as_start(start: ArrayLike | None) -> tuple[float, ...] | None:
+    return None if start is None else tuple(as_numbers("start", start).ravel().tolist())
+
+
 def as_rows(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     """x as (rows, features) and y as (rows,)."""
     features, target = as_numbers("x", x), as_numbers("y", y)

@@ -10,7 +10,7 @@ that are worked side by side.
 """
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
 
@@ -20,16 +20,17 @@ from gdviz.core.penalties import Penalty
 
 # The terms x, the truths y, and what each row counts for, which is usually 1/m.
 Rows = tuple[Floats, Floats, Floats | float]
+Sample = TypeVar("Sample", contravariant=True)
 BLOCK = 16_000  # Predictions that are worked at a time, so that they stay in the processor's cache.
 
 
-class Objective(Protocol):
-    """All that the loop asks of a hill."""
+class Objective(Protocol[Sample]):
+    """All that the loop asks of a hill. A step's sample is some rows, or for a formula, noise."""
 
     @property
     def penalty(self) -> Penalty: ...
     def cost(self, theta: Floats) -> Floats: ...
-    def gradient(self, theta: Floats, rows: Rows | None = None) -> Floats: ...
+    def gradient(self, theta: Floats, sample: Sample | None = None, /) -> Floats: ...
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from typing import ClassVar, TypeGuard
 import numpy as np
 
 from gdviz.core.arrays import Floats
-from gdviz.core.checks import check_fraction, check_positive
+from gdviz.core.checks import check_choice, check_fraction, check_positive
 
 State = Sequence[Floats]
 
@@ -231,6 +231,13 @@ OPTIMIZERS: dict[str, Optimizer] = {
     optimizer.title.lower(): optimizer
     for optimizer in (Plain(), Momentum(), Nesterov(), AdaGrad(), RMSProp(), Adam())
 }
+
+
+def as_optimizer(given: str | Optimizer) -> Optimizer:
+    if isinstance(given, Optimizer):
+        return given
+    check_choice("optimizer", given, OPTIMIZERS)
+    return OPTIMIZERS[given]
 
 
 def is_built_in(optimizer: Optimizer) -> bool:

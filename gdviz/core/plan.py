@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from gdviz.core.arrays import Floats, Ints
-from gdviz.core.checks import check_choice, check_positive, check_whole
+from gdviz.core.checks import check_choice, check_positive, check_size, check_whole
 from gdviz.core.optimizers import Optimizer, Plain
 from gdviz.core.sampling import SAMPLINGS, VARIANTS, batch_sizes
 from gdviz.core.schedules import SCHEDULES
@@ -34,6 +34,7 @@ class Request:
     tolerance: float | None = None
     patience: int | None = None
     rate_changes: tuple[RateChange, ...] = ()
+    noise: float = 0
 
     def __post_init__(self) -> None:
         check_choice("variant", self.variant, VARIANTS)
@@ -41,6 +42,7 @@ class Request:
         if self.schedule is not None:
             check_choice("schedule", self.schedule, SCHEDULES)
         check_whole("seed", self.seed, 0)
+        check_size("noise", self.noise)
         if self.steps is not None:
             check_whole("steps", self.steps, 0, MOST_STEPS)
         for name in ("batch_size", "patience"):
@@ -54,6 +56,32 @@ class Request:
     def may_choose_decay(self) -> bool:
         """A rate that was given stays constant, unless a schedule was given too."""
         return self.learning_rate is None and self.schedule is None
+
+    def filled_in(
+        self,
+        rate: float,
+        steps: int,
+        batching: "Batching",
+        start: tuple[float, ...],
+        schedule: str,
+        half_life: float,
+    ) -> "Plan":
+        changes = sorted(change for change in dict(self.rate_changes).items() if change[0] < steps)
+        return Plan(
+            variant=self.variant,
+            learning_rate=float(rate),
+            steps=int(steps),
+            batching=batching,
+            start=start,
+            seed=self.seed,
+            optimizer=self.optimizer,
+            schedule=schedule,
+            half_life=self.half_life or half_life,
+            tolerance=self.tolerance,
+            patience=self.patience,
+            rate_changes=tuple(changes),
+            noise=float(self.noise),
+        )
 
 
 @dataclass(frozen=True)
@@ -112,6 +140,7 @@ class Plan:
     tolerance: float | None
     patience: int | None
     rate_changes: tuple[RateChange, ...] = ()  # In the order that they are met.
+    noise: float = 0.0  # Added to a formula's gradient.
 
     def rates(self, steps_done: Ints | int) -> Floats:
         """The learning rate of the step that follows this many."""

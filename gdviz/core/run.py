@@ -1,65 +1,68 @@
-"""A finished descent."""
+"""What every finished descent has, whether it was on data or on a formula."""
 
+from abc import ABC, abstractmethod
 from dataclasses import replace
+from typing import Self, cast
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from gdviz.core.arrays import Floats, Ints
 from gdviz.core.checks import check_positive, check_whole
-from gdviz.core.defaults import check_rows_drawn
-from gdviz.core.diagnosis import Diagnosis
-from gdviz.core.history import History
-from gdviz.core.inputs import as_features
-from gdviz.core.objective import accuracy
+from gdviz.core.history import kept_steps
 from gdviz.core.plan import MOST_STEPS, Plan
-from gdviz.core.problem import Problem
-from gdviz.core.runner import Runner
-from gdviz.core.stability import Limit, stability_limit
+from gdviz.core.stability import Limit
 
 
-class Run:
-    """θ and the cost over all the training rows at every step, with the start in row 0.
+class Run(ABC):
+    """θ and the cost at every step, with the start in row 0."""
 
-    `theta`, `cost` and `optimum` are in the data's units. Their `scaled_` twins are in the
-    units that the descent ran in. A run that overflows ends at its last finite step.
-    """
+    theta: Floats
+    validation_cost: Floats | None = None
 
-    def __init__(
-        self, problem: Problem, plan: Plan, walked: tuple[Runner, History] | None = None
-    ) -> None:
-        """`walked` is for steps that have been taken already, beside other runs'."""
-        self.problem, self.plan = problem, plan
-        self.runner = walked[0] if walked else Runner(problem, plan)
-        self.history = walked[1] if walked else History(problem, *self.runner.take_steps())
-        self.states, self.steps = self.history.states, self.history.steps
-        self.scaled_theta: Floats = self.states[0].T
-        with np.errstate(all="ignore"):
-            self.theta: Floats = problem.scaling.to_data_units(self.states[0]).T
-        self.learning_rate, self.held_out = plan.learning_rate, problem.held_out
-        self.validation_cost = self.history.held_out_costs
-        self._diagnosis: Diagnosis | None = None
+    def __init__(self, plan: Plan, states: Floats) -> None:
+        """`states` is in the units that the descent ran in, indexed [part, parameter, step]."""
+        self.plan, self.states, self.steps = plan, states, states.shape[-1] - 1
+        self.learning_rate = plan.learning_rate
+        self.scaled_theta: Floats = states[0].T
+
+    @abstractmethod
+    def costs_at(self, steps: Ints | None) -> Floats:
+        """At these steps, or at all."""
+
+    def quick_steps(self, most: int | None = None, since: int = 0) -> Ints:
+        """As many steps as there is time to work out the costs of, up to `most`."""
+        return since + kept_steps(self.steps - since, most or self.steps)
 
     @property
     def cost(self) -> Floats:
-        return self.history.costs()
+        return self.costs_at(None)
 
     @property
     def final_cost(self) -> float:
-        return float(self.history.costs(np.array([self.steps]))[0])
+        return float(self.costs_at(np.array([self.steps]))[0])
 
     @property
-    def scaled_cost(self) -> Floats:
-        return self.cost / self.problem.scaling.cost_unit
+    @abstractmethod
+    def optimum(self) -> Floats | None: ...
 
     @property
-    def optimum(self) -> Floats | None:
-        """The θ of lowest cost. None if there is none, or if none can be vouched for."""
-        return self.problem.optimum
+    @abstractmethod
+    def minimum(self) -> float | None:
+        """The cost at the optimum."""
 
     @property
-    def scaled_optimum(self) -> Floats | None:
-        return self.problem.scaled_optimum
+    @abstractmethod
+    def verdict(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def converged_at(self) -> int | None:
+        """The step from which it stays at the optimum."""
+
+    @property
+    @abstractmethod
+    def leg_start(self) -> int:
+        """The step after which it took up its last rate."""
 
     @property
     def best_step(self) -> int | None:
@@ -67,33 +70,15 @@ class Run:
         return None if self.validation_cost is None else int(self.validation_cost.argmin())
 
     @property
-    def accuracy(self) -> Floats | None:
-        """For a classifier, the share of the training rows that it gets right at each step."""
-        return (
-            accuracy(self.states[0], self.problem.objective.rows) if self.problem.classes else None
-        )
-
-    @property
     def limit(self) -> Limit | None:
-        return stability_limit(self.problem, self.plan)
+        return None
 
     @property
     def stability_limit(self) -> float | None:
         """A rate below which this kind of run does not diverge. None where none is known."""
         return limit.rate if (limit := self.limit) else None
 
-    @property
-    def diagnosis(self) -> Diagnosis:
-        if self._diagnosis is None:
-            self._diagnosis = Diagnosis(self.problem, self.plan, self.history)
-        return self._diagnosis
-
-    @property
-    def verdict(self) -> str:
-        """One of `diagnosis.VERDICTS`."""
-        return self.diagnosis.verdict
-
-    def resume(self, steps: int | None = None, learning_rate: float | None = None) -> "Run":
+    def resume(self, steps: int | None = None, learning_rate: float | None = None) -> Self:
         """The longer run that goes on from here, with the optimizer's memory carried on.
 
         It takes `steps` more, or as many again. With no `learning_rate` the schedule runs on, and
@@ -101,33 +86,12 @@ class Run:
         """
         steps = self.steps if steps is None else steps
         check_whole("steps", steps, 0, MOST_STEPS - self.steps)
-        check_rows_drawn(self.plan.batching, self.steps + steps)
         plan = replace(self.plan, steps=self.steps + int(steps), tolerance=None, patience=None)
         if learning_rate is not None:
             check_positive("learning_rate", learning_rate)
             plan = plan.with_rate_after(self.steps, float(learning_rate))
-        runner = Runner(self.problem, plan)
-        history = History(self.problem, *runner.take_steps(self.states))
-        return Run(self.problem, plan, (runner, history))
+        return cast(Self, self._carried_on(plan))
 
-    def predict(self, x: ArrayLike, step: int = -1) -> Floats:
-        """ŷ for each row of x. For a classifier, the probability of the higher class."""
-        features = as_features(x, self.problem.features)
-        predictions = self.problem.predict(self.scaled_theta[step], features)
-        return self.problem.model.loss.output(predictions)
-
-    def rows(self, step: int) -> Ints:
-        """The rows, counted from 0, that moved θ from `theta[step - 1]` to `theta[step]`."""
-        return self.problem.as_given(self.training_rows(step))
-
-    def training_rows(self, step: int) -> Ints:
-        """The same, counted among the training rows."""
-        if not 1 <= step <= self.steps:
-            raise IndexError(f"There is no step {step}. This run has steps 1 to {self.steps}.")
-        if self.runner.batches is None:
-            return np.arange(self.problem.rows)
-        batch: Ints = self.runner.batches[step - 1]
-        return np.extract(batch < self.problem.rows, batch)
-
-    def __repr__(self) -> str:
-        return f"<Run: {self.plan.variant}, {self.steps:,} steps, {self.verdict}>"
+    @abstractmethod
+    def _carried_on(self, plan: Plan) -> "Run":
+        """These steps, and then the rest of a longer plan's."""

@@ -6,15 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdviz.core.arrays import Floats, Ints
-from gdviz.core.checks import InputError
 from gdviz.core.objective import Rows
-from gdviz.core.optimizers import Optimizer, State, is_built_in, is_linear
+from gdviz.core.optimizers import Optimizer, is_built_in, is_linear
 from gdviz.core.plan import Batching, Plan
 from gdviz.core.problem import Problem
 from gdviz.core.quadratic.composed_steps import walk_composed
 from gdviz.core.sampling import draw_batches
 from gdviz.core.stopping import Watch
-from gdviz.core.walk import Step, walk
+from gdviz.core.walk import Step, copy_of, walk
 
 STRETCH = 220_000  # Numbers worked on at a time, which bounds the working memory.
 MOST_PRODUCTS = 12_000  # Past this many products a step, segments cost more than they save.
@@ -110,7 +109,7 @@ class Runner:
         steps = zip(self._rows(order), rates, numbers, strict=True)
         states = walk(self.problem.objective, optimizer, list(start.copy()), steps)
         if not is_built_in(optimizer):  # A learner's own rule may change its arrays in place.
-            states = (_copy_of(state, start) for state in states)
+            states = (list(copy_of(state, start)) for state in states)
         parts = [part for state in states for part in state]
         return np.concatenate(parts).reshape(count, *start.shape).transpose(1, 2, 0)
 
@@ -142,13 +141,3 @@ class Runner:
             ((table[:-1], table[-1], weight), rate, t)
             for table, weight, rate, t in zip(tables, weights, rates, shared + 1.0, strict=True)
         ]
-
-
-def _copy_of(state: State, start: Floats) -> State:
-    copy = np.array(state)
-    if copy.shape != start.shape:
-        raise InputError(
-            "update must return θ, then an array of its shape for each name in memory. "
-            "With no memory, write `return (theta,)`."
-        )
-    return list(copy)

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from gdviz.core.objective import add_up, predict
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 
 
-def first_telling_step(run: Run) -> int:
+def first_telling_step(run: RegressionRun) -> int:
     """The first with the fewest zeros in its arithmetic. From zeros, step 1 shows little."""
     early = run.states[..., : max(min(run.steps, 3), 1)]
     return 1 + int((np.abs(early) > 1e-12).sum(axis=(0, 1)).argmax())
@@ -17,7 +17,7 @@ def first_telling_step(run: Run) -> int:
 class WorkedStep:
     """The quantities of step `number`, in the units that the descent ran in."""
 
-    def __init__(self, run: Run, number: int) -> None:
+    def __init__(self, run: RegressionRun, number: int) -> None:
         problem, noisy = run.problem, run.plan.batching.noisy
         self.number, self.rows = number, run.rows(number)
         self.before, self.after = run.states[..., number - 1], run.states[..., number]

@@ -2,10 +2,12 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from gdviz.core.arrays import Floats
 from gdviz.core.optimizers import Adaptive
+from gdviz.core.plan import Plan
+from gdviz.core.regression_run import RegressionRun
 from gdviz.core.run import Run
 from gdviz.core.schedules import SCHEDULES
 from gdviz.exports.script_units import to_data_units, to_descent_units
@@ -16,33 +18,70 @@ MOST_INLINE_NUMBERS = 3000
 DUST = "gradient[abs(gradient) < 1e-14 * abs(Y).max()] = 0  # Rounding, which would be amplified."
 
 
-def needs_data_file(run: Run) -> bool:
+def needs_data_file(run: RegressionRun) -> bool:
     return len(run.problem.y) * (run.problem.features + 1) > MOST_INLINE_NUMBERS
 
 
-def numpy_script(run: Run, x: Floats, y: Floats, periods: Periods = ()) -> str:
+def numpy_script(run: RegressionRun, x: Floats, y: Floats, periods: Periods = ()) -> str:
     """`periods` has an entry for each parameter."""
     plan, model = run.plan, run.problem.model
     fitted = "logistic" if run.problem.classes else "linear" if model.degree == 1 else "polynomial"
     title = f"{plan.variant.capitalize()} gradient descent on {fitted} regression."
-    functions = {
+    functions: dict[str, Callable[..., object] | None] = {
         "output(prediction)": model.loss.output if run.problem.classes else None,
         "loss(prediction, y)": model.loss.value,
         "derivative(prediction, y)": model.loss.derivative,
-        "decay(t)": None if plan.schedule == "constant" else SCHEDULES[plan.schedule].share,
-        "update(state, g, rate, t)": plan.optimizer.update,
         "step_size(state, rate, t)": plan.optimizer.step_size if model.l1 else None,
     }
-    parts = [
+    return joined(
         [f'"""{title}"""', "", "import numpy as np"],
         _data(run, x, y),
         to_descent_units(run.problem),
         _settings(run),
-        *(["", f"def {name}:", *_body(code)] for name, code in functions.items() if code),
+        *_functions(functions),
+        *rule_functions(plan),
         ["", *_loop(run)],
         _report(run, periods),
-    ]
+    )
+
+
+def joined(*parts: list[str]) -> str:
     return "\n\n".join("\n".join(lines) for lines in parts) + "\n"
+
+
+def settings_of_rule(run: Run) -> list[str]:
+    plan = run.plan
+    values = {"learning_rate": plan.learning_rate, "steps": run.steps, **vars(plan.optimizer)}
+    if plan.batching.noisy:
+        values["batch_size"] = plan.batching.size
+    if plan.schedule != "constant":
+        values["half_life"] = plan.half_life
+    lines = [f"{name} = {value!r}" for name, value in values.items()]
+    if plan.rate_changes:
+        lines.append(f"new_rates, since = {dict(plan.rate_changes)}, 0  # After so many steps.")
+    return lines
+
+
+def rule_functions(plan: Plan) -> list[list[str]]:
+    decay = None if plan.schedule == "constant" else SCHEDULES[plan.schedule].share
+    return _functions({"decay(t)": decay, "update(state, g, rate, t)": plan.optimizer.update})
+
+
+def first_state(plan: Plan) -> list[str]:
+    memory = "".join(", np.zeros_like(theta)" for _ in plan.optimizer.memory)
+    return [f"theta = np.array({list(plan.start)})", f"state = [theta{memory}]"]
+
+
+def rate_of_a_step(plan: Plan) -> tuple[list[str], str]:
+    """The lines that take up a new rate, and the expression for step t's."""
+    age = "t - 1 - since" if plan.rate_changes else "t - 1"
+    rate = "learning_rate" if plan.schedule == "constant" else f"learning_rate * decay({age})"
+    change = ["if t - 1 in new_rates:", "    learning_rate, since = new_rates[t - 1], t - 1"]
+    return change if plan.rate_changes else [], rate
+
+
+def _functions(functions: Mapping[str, Callable[..., object] | None]) -> list[list[str]]:
+    return [["", f"def {name}:", *_body(code)] for name, code in functions.items() if code]
 
 
 def _body(function: Callable[..., object]) -> list[str]:
@@ -53,7 +92,7 @@ def _body(function: Callable[..., object]) -> list[str]:
     ]
 
 
-def _data(run: Run, x: Floats, y: Floats) -> list[str]:
+def _data(run: RegressionRun, x: Floats, y: Floats) -> list[str]:
     if needs_data_file(run):
         return [
             f'table = np.loadtxt("{DATA_FILE}", delimiter=",", skiprows=1)',
@@ -62,17 +101,8 @@ def _data(run: Run, x: Floats, y: Floats) -> list[str]:
     return [f"x = np.array({x.reshape(len(y), -1).T.tolist()}).T", f"y = np.array({y.tolist()})"]
 
 
-def _settings(run: Run) -> list[str]:
-    plan = run.plan
-    values = {"learning_rate": plan.learning_rate, "steps": run.steps, **vars(plan.optimizer)}
-    if plan.batching.noisy:
-        values["batch_size"] = plan.batching.size
-    if plan.schedule != "constant":
-        values["half_life"] = plan.half_life
-    lines = [f"{name} = {value!r}" for name, value in values.items()]
-    if plan.rate_changes:
-        lines.append(f"new_rates, since = {dict(plan.rate_changes)}, 0  # After so many steps.")
-    model = run.problem.model
+def _settings(run: RegressionRun) -> list[str]:
+    lines, model = settings_of_rule(run), run.problem.model
     in_units = " / y_sd" if model.scales_y else ""
     lines += [f"{name} = {value!r}{in_units}" for name, value in vars(model.loss).items()]
     if model.penalty:
@@ -83,10 +113,9 @@ def _settings(run: Run) -> list[str]:
     return lines
 
 
-def _loop(run: Run) -> list[str]:
+def _loop(run: RegressionRun) -> list[str]:
     plan, batching = run.plan, run.plan.batching
-    memory = "".join(", np.zeros_like(theta)" for _ in plan.optimizer.memory)
-    before = [f"theta = np.array({list(plan.start)})", f"state = [theta{memory}]"]
+    before = first_state(plan)
     choose = ["rows = np.arange(m)"]
     if batching.is_random:
         before.append(f"random = np.random.default_rng({plan.seed})")
@@ -102,11 +131,9 @@ def _loop(run: Run) -> list[str]:
         ]
     model = run.problem.model
     twice = "2 * " if model.loss_factor == 2 else ""
-    age = "t - 1 - since" if plan.rate_changes else "t - 1"
-    rate = "learning_rate" if plan.schedule == "constant" else f"learning_rate * decay({age})"
-    change = ["if t - 1 in new_rates:", "    learning_rate, since = new_rates[t - 1], t - 1"]
+    change, rate = rate_of_a_step(plan)
     step = [
-        *(change if plan.rate_changes else []),
+        *change,
         *choose,
         "pulls = derivative(X[rows] @ theta, Y[rows])",
         f"gradient = {twice}X[rows].T @ pulls / len(rows)",
@@ -124,7 +151,7 @@ def _loop(run: Run) -> list[str]:
     return [*before, "for t in range(1, steps + 1):", *(f"    {line}" for line in step)]
 
 
-def _report(run: Run, periods: Periods) -> list[str]:
+def _report(run: RegressionRun, periods: Periods) -> list[str]:
     model = run.problem.model
     twice = "2 * " if model.loss_factor == 2 else ""
     unit = f"y_sd**{model.loss.unit_power} * " if model.scales_y else ""

@@ -10,7 +10,7 @@ from pyarrow import csv
 from gdviz.core.arrays import Floats
 from gdviz.core.history import kept_steps
 from gdviz.core.objective import accuracy
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.core.work_limits import most_quick_costs
 
 COSTS_WORTH_A_WAIT = 20  # Times as many as a picture gets. Past that, some are left blank.
@@ -19,7 +19,7 @@ COSTS_WORTH_A_WAIT = 20  # Times as many as a picture gets. Past that, some are 
 Periods = Sequence[tuple[str, float] | None]
 
 
-def steps_csv(run: Run, terms: Sequence[str], periods: Periods) -> bytes:
+def steps_csv(run: RegressionRun, terms: Sequence[str], periods: Periods) -> bytes:
     """`terms` names what each parameter multiplies, and is empty for the intercept."""
     problem, steps = run.problem, np.arange(run.steps + 1)
     costed = kept_steps(run.steps, COSTS_WORTH_A_WAIT * most_quick_costs(problem))
@@ -55,7 +55,7 @@ def steps_csv(run: Run, terms: Sequence[str], periods: Periods) -> bytes:
             for title in titles
         ]
         columns += [*run.scaled_theta.T]
-    return b"\xef\xbb\xbf" + _as_csv(names, columns)  # The mark tells Excel that this is UTF-8.
+    return b"\xef\xbb\xbf" + as_csv(names, columns)  # The mark tells Excel that this is UTF-8.
 
 
 def data_csv(x: Floats, y: Floats, x_is_date: Sequence[bool]) -> bytes:
@@ -63,10 +63,10 @@ def data_csv(x: Floats, y: Floats, x_is_date: Sequence[bool]) -> bytes:
         f"x{j} in days since 1970" if is_date else f"x{j}"
         for j, is_date in enumerate(x_is_date, start=1)
     ]
-    return _as_csv([*names, "y"], [*x.reshape(len(y), -1).T, y])
+    return as_csv([*names, "y"], [*x.reshape(len(y), -1).T, y])
 
 
-def _as_csv(names: list[str], columns: list[np.ndarray]) -> bytes:
+def as_csv(names: list[str], columns: list[np.ndarray]) -> bytes:
     output = pa.BufferOutputStream()
     csv.write_csv(
         pa.table([pa.array(column, from_pandas=True) for column in columns], names=names), output

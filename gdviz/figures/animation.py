@@ -13,11 +13,16 @@ import numpy as np
 
 from gdviz.core.checks import InputError
 from gdviz.core.model import Model
+from gdviz.core.problem import Problem
+from gdviz.core.regression_run import RegressionRun
 from gdviz.core.run import Run
+from gdviz.core.surfaces.run import SurfaceRun
+from gdviz.core.surfaces.surface import surface_of
 from gdviz.figures.labels import Labels, Names
 from gdviz.figures.run_names import model_traits
 from gdviz.figures.scene import build_scene
 from gdviz.figures.style import Json
+from gdviz.figures.surfaces.scene import surface_scene
 from gdviz.figures.timeline import entries_for
 
 PLAYER = files("gdviz.figures") / "player"
@@ -87,15 +92,33 @@ def _cost_of(model: Model) -> object:
 
 
 def animate(runs: Run | Sequence[Run], data: Names | None = None) -> Animation:
-    """Animate a run, or race several on the same data. `data` lends the axes its column names."""
+    """Animate a run, or race several on the same data or formula.
+
+    `data` lends the axes its column names.
+    """
     runs = [runs] if isinstance(runs, Run) else list(runs)
-    problems = [run.problem for run in runs]
-    if not runs or any(
-        _cost_of(problem.model) != _cost_of(problems[0].model)
-        or not np.array_equal(problem.columns, problems[0].columns)
-        for problem in problems
+    on_data = [run for run in runs if isinstance(run, RegressionRun)]
+    on_formulas = [run for run in runs if isinstance(run, SurfaceRun)]
+    if (
+        on_formulas
+        and not on_data
+        and len({r.surface.formula.expression for r in on_formulas}) == 1
     ):
-        raise InputError("Give one run, or several that share their data, model, scale and cost.")
-    entries = entries_for(runs)
-    title = "Gradient descent: " + ", ".join(entry.label for entry in entries)
-    return Animation(build_scene(entries, Labels.of(problems[0], data)), title)
+        starts = tuple(run.plan.start for run in on_formulas)
+        surface = surface_of(on_formulas[0].surface.formula.text, starts=starts)
+        scene = surface_scene(entries_for(on_formulas), surface)
+    elif on_data and not on_formulas and _share_a_cost([run.problem for run in on_data]):
+        scene = build_scene(entries_for(on_data), Labels.of(on_data[0].problem, data))
+    else:
+        raise InputError(
+            "Give one run, or several that share a formula, or their data, model, scale and cost."
+        )
+    return Animation(scene, "Gradient descent: " + ", ".join(run["label"] for run in scene["runs"]))
+
+
+def _share_a_cost(problems: Sequence[Problem]) -> bool:
+    return all(
+        _cost_of(problem.model) == _cost_of(problems[0].model)
+        and np.array_equal(problem.columns, problems[0].columns)
+        for problem in problems
+    )

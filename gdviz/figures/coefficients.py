@@ -3,14 +3,14 @@
 from itertools import cycle
 
 from gdviz.core.history import kept_steps
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.figures.labels import Labels
 from gdviz.figures.style import OTHER_COLORS, Json, axis, grey, padded, panel, plain, trace
 
 DASHES = ["solid", "dash", "dot"]
 
 
-def coefficients_panel(run: Run, labels: Labels) -> Json:
+def coefficients_panel(run: RegressionRun, labels: Labels) -> Json:
     model, steps = run.problem.model, kept_steps(run.steps, 150)
     first = model.penalty.first_slope
     slopes = run.states[0][first:, steps]

@@ -39,12 +39,12 @@ def contour_values(view: View) -> list[Json]:
     """The costs of a few rings, written where they cross a line straight across the valley."""
     points = _crossings(view, LABELLED_RINGS)
     return [
-        {"x": x, "y": y, "text": _in_brief(cost), **VALUE_STYLE}
+        {"x": x, "y": y, "text": in_brief(cost), **VALUE_STYLE}
         for (x, y), cost in zip(points.T.tolist(), view.heights(points), strict=True)
     ]
 
 
-def _in_brief(cost: float) -> str:
+def in_brief(cost: float) -> str:
     text = f"{cost:.3g}"
     return number(float(text), 3) if abs(cost) < 1e6 else text
 

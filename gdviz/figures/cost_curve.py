@@ -6,8 +6,8 @@ import numpy as np
 
 from gdviz.core.arrays import Ints
 from gdviz.core.model import Model
+from gdviz.core.regression_run import RegressionRun
 from gdviz.core.run import Run
-from gdviz.figures.kept_runs import DrawnKeptRun
 from gdviz.figures.labels import number
 from gdviz.figures.style import (
     HELD_OUT_COLOR,
@@ -27,20 +27,16 @@ HEADROOM = 8  # A rising cost is followed to this many times its start, then lea
 
 
 def cost_panel(
-    entries: Sequence[Entry],
+    entries: Sequence[Entry[Run]],
     frames: Sequence[Ints],
     clock: str,
-    kept_runs: Sequence[DrawnKeptRun],
-    log_clock: bool,
+    note: str,
     any_rate: bool,
+    log_clock: bool = False,
+    floor: float | None = None,
 ) -> Json:
-    runs, single = [entry.run for entry in entries], len(entries) == 1
-    problem = runs[0].problem
-    data = [
-        trace((kept.steps, problem.cost(kept.path)), "lines", line=kept.line)
-        for kept in kept_runs
-        if kept.has_this_cost
-    ]
+    """A cost that may fall without end is followed only some way below `floor`."""
+    runs, single, data = [entry.run for entry in entries], len(entries) == 1, []
     for index, entry in calmest_last(entries):
         line = {"color": entry.color, "width": 2.5 if single else 2}
         if log_clock:  # A slanted line would promise progress before the first step is paid for.
@@ -65,18 +61,21 @@ def cost_panel(
         )
     else:
         x_axis = axis(CLOCKS[clock], [-0.02 * spans.max(), 1.03 * spans.max()])
-    y_axis, log_axis = _cost_axes(runs, frames, any_rate)
-    shapes = [] if problem.minimum is None else [level_line(problem.minimum)]
-    note = f"{cost_in_words(problem.model)}, all rows."
-    if problem.model.validation:
-        rows = "held-out rows with no penalty" if problem.model.penalty else "held-out rows"
-        best = f"best at step {runs[0].best_step:,}" if single else "its best"
-        note = f"{cost_in_words(problem.model)}. Dotted: {rows}"
-        note += "." if any_rate else f", ◆ {best}."
+    y_axis, log_axis = _cost_axes(runs, frames, any_rate, floor)
+    shapes = [] if runs[0].minimum is None else [level_line(runs[0].minimum)]
     lines, texts = _marks_of_changes(runs[0], clock, any_rate) if single else ([], [])
     layout = {"xaxis": x_axis, "yaxis": y_axis, "shapes": shapes + lines, "annotations": texts}
     figure = panel("cost", "The cost", data, note, **layout)
     return figure | ({"logAxis": log_axis} if log_axis else {})
+
+
+def cost_note(runs: Sequence[RegressionRun], any_rate: bool) -> str:
+    model = runs[0].problem.model
+    if not model.validation:
+        return f"{cost_in_words(model)}, all rows."
+    rows = "held-out rows with no penalty" if model.penalty else "held-out rows"
+    best = f"best at step {runs[0].best_step:,}" if len(runs) == 1 else "its best"
+    return f"{cost_in_words(model)}. Dotted: {rows}{'' if any_rate else f', ◆ {best}'}."
 
 
 def cost_in_words(model: Model) -> str:
@@ -109,25 +108,27 @@ def _best_step(run: Run, clock: str, color: str) -> Json:
 
 
 def _cost_axes(
-    runs: Sequence[Run], frames: Sequence[Ints], any_rate: bool
+    runs: Sequence[Run], frames: Sequence[Ints], any_rate: bool, floor: float | None
 ) -> tuple[Json, Json | None]:
     """The plain axis, and the logarithmic one unless a cost is negative."""
-    curves = [run.history.costs(steps) for run, steps in zip(runs, frames, strict=True)]
+    curves = [run.costs_at(steps) for run, steps in zip(runs, frames, strict=True)]
     curves += [run.validation_cost for run in runs if run.validation_cost is not None]
-    start, minimum = max(float(curve[0]) for curve in curves), runs[0].problem.minimum
+    start, minimum = max(float(curve[0]) for curve in curves), runs[0].minimum
     highest = max(float(curve.max()) for curve in curves)
     lowest = min(float(curve.min()) for curve in curves)
     if any_rate:  # From the minimum, with room to see a cost begin to climb.
         highest = max(start, minimum or 0) + abs(start) / 2
         lowest = start / 1000 if minimum is None else minimum
+    if floor is not None:
+        lowest = floor if any_rate else max(lowest, floor - (start - floor))
     bottom = min(lowest, minimum or 0, 0)
     top = min(highest, bottom + HEADROOM * (max(start, minimum or 0) - bottom))
     height = top - bottom or 1.0
     plain = axis("cost", [bottom - 0.02 * height, bottom + 1.06 * height])
     if bottom < 0:
         return plain, None
-    floor = max(lowest, 1e-20 * start, 1e-200)
-    if minimum and floor < 100 * minimum:
-        floor = min(floor, minimum)
-    log_range = padded(np.log10([floor, max(highest, 1.5 * floor)]), 0.05)
+    least = max(lowest, 1e-20 * start, 1e-200)
+    if minimum and least < 100 * minimum:
+        least = min(least, minimum)
+    log_range = padded(np.log10([least, max(highest, 1.5 * least)]), 0.05)
     return plain, axis("cost", log_range, type="log", exponentformat="power")

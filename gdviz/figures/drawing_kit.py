@@ -7,7 +7,7 @@ import numpy as np
 
 from gdviz.core.arrays import Floats, Ints
 from gdviz.core.problem import Problem
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.figures.dots import places
 from gdviz.figures.labels import Labels
 from gdviz.figures.outlines import grid, grid_axes, picture_of, x_stretch
@@ -24,7 +24,7 @@ def needs_precision(problem: Problem) -> bool:
     return bool(has_alike_powers or far_y or (np.abs(means) > 1000 * deviations).any())
 
 
-def drawing_kit(run: Run, labels: Labels, rows: Ints, steps: Ints | None) -> Json:
+def drawing_kit(run: RegressionRun, labels: Labels, rows: Ints, steps: Ints | None) -> Json:
     """`steps` are the played steps whose rows are to be marked."""
     problem, drawn = run.problem, rows
     batches: Json = {}
@@ -52,7 +52,7 @@ def _terms(problem: Problem, x: Floats) -> list[Json]:
     return [pack(column, needs_precision(problem)) for column in columns]
 
 
-def _with_marked_rows(run: Run, rows: Ints, batches: Ints) -> tuple[Ints, Json]:
+def _with_marked_rows(run: RegressionRun, rows: Ints, batches: Ints) -> tuple[Ints, Json]:
     """The drawn rows, then any others that the played steps use, and which those are."""
     problem, drawn = run.problem, len(rows)
     all_are_drawn = drawn == len(problem.y)

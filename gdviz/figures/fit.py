@@ -6,6 +6,7 @@ import numpy as np
 
 from gdviz.core.arrays import Floats, Ints
 from gdviz.core.problem import Problem
+from gdviz.core.regression_run import RegressionRun
 from gdviz.figures.dots import dots, sample_note
 from gdviz.figures.kept_runs import DrawnKeptRun
 from gdviz.figures.labels import Labels
@@ -79,7 +80,7 @@ def _axes(problem: Problem, labels: Labels, rows: Ints) -> tuple[Json, Json]:
 
 
 def fit_panel(
-    entries: Sequence[Entry],
+    entries: Sequence[Entry[RegressionRun]],
     labels: Labels,
     rows: Ints,
     kept_runs: Sequence[DrawnKeptRun],
@@ -121,14 +122,20 @@ def fit_panel(
             across, up = kept.outline
             under.append(trace((across * x_stretch(problem, labels), up), "lines", line=kept.line))
     if picture == "curve" and not problem.classes:
-        _make_room_for_start(
-            figure["layout"]["yaxis"], outline(problem, first.run.scaled_theta[0])[1]
-        )
+        for start in dict.fromkeys(entry.run.plan.start for entry in entries):
+            _make_room_for_start(figure["layout"]["yaxis"], outline(problem, np.array(start))[1])
     points, lines = (
         [each for each in figure["data"] if each["mode"] == mode] for mode in ("markers", "lines")
     )
     figure["data"] = [*under, *points, *over, *lines]
     return figure
+
+
+def hide_the_best(scene: Json) -> Json:
+    """For a learner who is to find it by hand."""
+    fit, *others = scene["panels"]
+    data = [each for each in fit["data"] if each.get("line") != BEST_LINE]
+    return scene | {"panels": [fit | {"data": data, "note": ""}, *others]}
 
 
 def _make_room_for_start(y_axis: Json, heights: Floats) -> None:

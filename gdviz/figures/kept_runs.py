@@ -10,7 +10,7 @@ from gdviz.core.arrays import Floats, Ints
 from gdviz.core.history import kept_steps
 from gdviz.core.model import Model
 from gdviz.core.problem import Problem
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.core.work_limits import most_quick_costs
 from gdviz.figures.outlines import Picture, outline, picture_of
 from gdviz.figures.run_names import full_name
@@ -36,7 +36,7 @@ class KeptRun:
         return self.path.nbytes + (0 if self.outline is None else self.outline.nbytes)
 
     @classmethod
-    def of(cls, run: Run) -> "KeptRun":
+    def of(cls, run: RegressionRun) -> "KeptRun":
         problem, steps = run.problem, kept_steps(run.steps, 200)
         # Beyond this it is far off every chart, and another scaling could overflow.
         steps = steps[np.maximum.accumulate(np.abs(run.scaled_theta[steps]).max(axis=1)) < 1e60]

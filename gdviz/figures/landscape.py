@@ -6,6 +6,8 @@ import numpy as np
 
 from gdviz.core.arrays import Floats
 from gdviz.core.objective import Regression
+from gdviz.core.regression_run import RegressionRun
+from gdviz.core.run import Run
 from gdviz.figures.contours import contour_values, contours
 from gdviz.figures.kept_runs import DrawnKeptRun
 from gdviz.figures.labels import Labels
@@ -26,26 +28,34 @@ from gdviz.figures.view import View
 
 
 def landscape_panel(
-    entries: Sequence[Entry], labels: Labels, view: View, kept_runs: Sequence[DrawnKeptRun]
+    entries: Sequence[Entry[RegressionRun]],
+    labels: Labels,
+    view: View,
+    kept_runs: Sequence[DrawnKeptRun],
 ) -> Json:
-    problem = view.problem
     traces, notes = _landmarks(view, labels)
     for kept in kept_runs:
         traces.append(trace(view.points(view.holds(kept.path, 60)), "lines", line=kept.line))
+    over, more = paths(entries, view.points(np.transpose([e.run.plan.start for e in entries])))
+    return map_panel(view, "The landscape", labels, traces + over, " ".join(notes + more))
+
+
+def paths(entries: Sequence[Entry[Run]], starts: Floats) -> tuple[list[Json], list[str]]:
+    """Each run's path, from its place among `starts`, and the key to them."""
     ring = {"symbol": "circle-open", "size": 12, "color": INK}
-    traces.append(trace(view.points(entries[0].run.states[0, :, :1]), "markers", marker=ring))
+    traces, notes = [trace(np.unique(starts, axis=1), "markers", marker=ring)], []
     for index, entry in calmest_last(entries):
-        noisy = entry.run.plan.batching.noisy
+        noisy = entry.run.plan.batching.noisy or entry.run.plan.noise
         line = {"color": entry.color, "width": 1.5 if noisy else 2}
         traces.append(moving(index, "path", "lines", line=line))
         if len(entries) == 1 and not noisy:
             marker = {"color": entry.color, "size": 5}
             traces.append(moving(0, "footprints", "markers", marker=marker))
-        if len(entries) == 1 and problem.parameters == 1:
+        if len(entries) == 1 and len(entry.run.plan.start) == 1:
             traces.append(moving(0, "tangent", "lines", line={"color": INK, "width": 2}))
             notes.append("The tangent's slope is the gradient.")
         traces.append(moving(index, "position", "markers", marker=head(entry.color)))
-    return map_panel(view, "The landscape", labels, traces, " ".join(notes))
+    return traces, notes
 
 
 def _landmarks(view: View, labels: Labels) -> tuple[list[Json], list[str]]:
@@ -104,11 +114,16 @@ def cost_line(view: View, objective: Regression | None = None) -> Floats:
 
 
 def tangents(view: View, objective: Regression, thetas: Floats) -> Floats:
-    """With one parameter, half of the tangent at each θ, equally long on the screen."""
+    """With one parameter, half of the tangent at each θ."""
     with np.errstate(all="ignore"):
         slopes = objective.whole_gradients(thetas)[0] * view.problem.scaling.cost_unit
-        on_screen = slopes * 2 * view.reach[0] / (np.ptp(cost_line(view)[1]) or 1.0)
-        across = 0.4 * view.reach[0] / np.hypot(1, on_screen)
+    return half_tangents(slopes, view.reach[0], np.ptp(cost_line(view)[1]), share=0.4)
+
+
+def half_tangents(slopes: Floats, reach: float, height: float, share: float) -> Floats:
+    """Across and up. Each is this share of the reach long, on a chart of this height."""
+    with np.errstate(all="ignore"):
+        across = share * reach / np.hypot(1, slopes * 2 * reach / (height or 1.0))
         return np.nan_to_num([across, across * slopes])
 
 

@@ -28,7 +28,6 @@ def lookup_tables(view: View, stated: int) -> Json:
         return pack(values[(some,) * heights.ndim].ravel(), is_exact)
 
     per_unit = problem.scaling.change_in_data_units(np.eye(problem.parameters)[:, view.pair])
-    sizes = np.sqrt(np.diag(problem.squares.hessian()))[view.pair] * problem.scaling.y_unit
     return {
         "isExact": is_exact,
         "held": view.held.tolist(),
@@ -38,5 +37,11 @@ def lookup_tables(view: View, stated: int) -> Json:
         "downhill": [table(part) for part in downhill],
         "coefficients": problem.scaling.to_data_units(view.held)[:stated].astype(float).tolist(),
         "perUnit": per_unit[:stated].astype(float).tolist(),
-        "roundTo": (10 ** np.floor(np.log10(FINEST_MOVE * problem.unit / sizes))).tolist(),
     }
+
+
+def round_to(view: View) -> list[float]:
+    """For each axis, the unit of a point that the hand has chosen."""
+    problem = view.problem
+    sizes = np.sqrt(np.diag(problem.squares.hessian()))[view.pair] * problem.scaling.y_unit
+    return [10.0 ** int(power) for power in np.floor(np.log10(FINEST_MOVE * problem.unit / sizes))]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from numbers import Real
 
 from gdviz.core.model import Model, usual_scale
+from gdviz.core.regression_run import RegressionRun
 from gdviz.core.run import Run
 
 SCALES = {
@@ -46,26 +47,27 @@ def _joined(texts: Sequence[str]) -> str:
 
 
 def _traits(run: Run) -> dict[str, str]:
-    plan, batching, model = run.plan, run.plan.batching, run.problem.model
+    plan, batching = run.plan, run.plan.batching
+    model = run.problem.model if isinstance(run, RegressionRun) else None
     decays = plan.schedule != "constant"
-    is_seeded = batching.is_random or model.validation
+    is_seeded = batching.is_random or plan.noise or (model and model.validation)
+    variant = f"batch of {batching.size:,}" if plan.variant == "mini-batch" else plan.variant
+    is_scale_usual = not model or model.scale == usual_scale(model.degree, model.l2, model.l1)
+    changes = (f"{_exact(rate)} after step {step:,}" for step, rate in plan.rate_changes)
     return {
-        **model_traits(model),
+        **(model_traits(model) if model else {}),
         "optimizer": " ".join([plan.optimizer.title, *_tuned(plan.optimizer)]),
-        "variant": f"batch of {batching.size:,}" if plan.variant == "mini-batch" else plan.variant,
+        "variant": variant if model else "",
         "rate": f"rate {_exact(plan.learning_rate)}",
-        "changes": ", ".join(
-            f"{_exact(rate)} after step {step:,}" for step, rate in plan.rate_changes
-        ),
+        "changes": ", ".join(changes),
         "schedule": f"{plan.schedule} decay" if decays else "",
         "half-life": f"half-life {_exact(plan.half_life)}" if decays else "",
         "steps": "1 step" if plan.steps == 1 else f"{plan.steps:,} steps",
         "sampling": SAMPLINGS[batching.sampling] if batching.noisy else "",
+        "noise": f"noise {_exact(plan.noise)}" if plan.noise else "",
         "seed": f"seed {plan.seed}" if is_seeded and plan.seed else "",
-        "scale": ""
-        if model.scale == usual_scale(model.degree, model.l2, model.l1)
-        else SCALES[model.scale],
-        "cost": "cost 1/m" if model.loss_factor == 2 else "",
+        "scale": SCALES[model.scale] if model and not is_scale_usual else "",
+        "cost": "cost 1/m" if model and model.loss_factor == 2 else "",
         "start": f"from ({', '.join(map(_exact, plan.start))})" if any(plan.start) else "",
         "tolerance": f"tolerance {_exact(plan.tolerance)}" if plan.tolerance else "",
         "patience": f"patience {plan.patience:,}" if plan.patience else "",

@@ -6,8 +6,8 @@ import numpy as np
 
 from gdviz.core.arrays import Ints
 from gdviz.core.objective import accuracy
-from gdviz.core.run import Run
-from gdviz.figures.cost_curve import cost_panel
+from gdviz.core.regression_run import RegressionRun
+from gdviz.figures.cost_curve import cost_note, cost_panel
 from gdviz.figures.dots import drawn_rows
 from gdviz.figures.drawing_kit import drawing_kit, needs_precision
 from gdviz.figures.equation import equation_of, extra_digits
@@ -15,20 +15,20 @@ from gdviz.figures.fit import fit_panel
 from gdviz.figures.kept_runs import KeptRun, drawn_kept_runs
 from gdviz.figures.labels import Labels
 from gdviz.figures.landscape import landscape_panel, tangents
-from gdviz.figures.lookup import lookup_tables
+from gdviz.figures.lookup import lookup_tables, round_to
 from gdviz.figures.spread import Spread
-from gdviz.figures.style import Json, pack
-from gdviz.figures.timeline import CLOCKS, Entry, on_clock, played_steps
+from gdviz.figures.style import Json, pack, trace
+from gdviz.figures.timeline import CLOCKS, Entry, frames_of, played_steps
 from gdviz.figures.view import View
 
 
 def build_scene(
-    entries: Sequence[Entry],
+    entries: Sequence[Entry[RegressionRun]],
     labels: Labels,
     pair: Sequence[int] = (),
     clock: str = "updates",
     kept_runs: Sequence[KeptRun] = (),
-    reseeded: Iterable[Run] | None = None,
+    reseeded: Iterable[RegressionRun] | None = None,
     also_step: int | None = None,
     any_rate: bool = False,
 ) -> Json:
@@ -39,7 +39,7 @@ def build_scene(
     """
     first = entries[0].run
     problem, single = first.problem, len(entries) == 1
-    view = View.around(problem, pair, first.scaled_theta[0])
+    view = View.around(problem, pair, *(entry.run.plan.start for entry in entries))
     spread = None if reseeded is None else Spread.of(first, reseeded, view)
     view = spread.close_up(view) if spread else view
     rows = drawn_rows(problem, len(entries))
@@ -51,7 +51,13 @@ def build_scene(
 
     equation = equation_of(problem, labels)
     kept = drawn_kept_runs(kept_runs, problem)
-    cost = cost_panel(entries, frames, clock, kept, log_clock, any_rate)
+    note = cost_note([entry.run for entry in entries], any_rate)
+    cost = cost_panel(entries, frames, clock, note, any_rate, log_clock=log_clock)
+    cost["data"][:0] = [
+        trace((each.steps, problem.cost(each.path)), "lines", line=each.line)
+        for each in kept
+        if each.has_this_cost
+    ]
     landscape = landscape_panel(entries, labels, view, kept)
     if spread:
         spread.add_to(cost, landscape, entries[0], clock)
@@ -67,23 +73,18 @@ def build_scene(
         "pair": view.pair,
         "lookup": None if any_rate else lookup_tables(view, len(equation["terms"])),
         "clock": CLOCKS[clock],
+        "roundTo": round_to(view),
         "minimum": problem.minimum,
+        "minimumName": "minimum",
         "heldOutName": "held out, no penalty," if problem.model.penalty else "held out",
         "keptRuns": [{"label": each.label, "color": each.line["color"]} for each in kept],
     }
 
 
-def track(entry: Entry, steps: Ints, view: View, clock: str) -> Json:
-    run, history = entry.run, entry.run.history
-    problem = run.problem
-    precise, scaled = needs_precision(problem), run.states[0][:, steps]
-    frames: Json = {
-        "label": entry.label,
-        "color": entry.color,
-        "stepsPerEpoch": run.plan.batching.steps_per_epoch,
-        "theta": [pack(values, precise) for values in scaled],
-        "cost": pack(history.costs(steps)),
-    }
+def track(entry: Entry[RegressionRun], steps: Ints, view: View, clock: str) -> Json:
+    run, problem, scaled = entry.run, entry.run.problem, entry.run.states[0][:, steps]
+    frames = frames_of(entry, steps, clock, needs_precision(problem))
+    frames["stepsPerEpoch"] = run.plan.batching.steps_per_epoch
     if run.validation_cost is not None:
         frames["heldOutCost"] = pack(run.validation_cost[steps])
     if problem.classes:
@@ -92,15 +93,10 @@ def track(entry: Entry, steps: Ints, view: View, clock: str) -> Json:
             frames["heldOutAccuracy"] = pack(accuracy(scaled, problem.held_out_objective.rows))
     if problem.parameters == 1:
         frames["tangent"] = [pack(values) for values in tangents(view, problem.objective, scaled)]
-    # What the player can take from the rest is left out.
-    if len(steps) <= run.steps:
-        frames["steps"] = pack(steps)
-    if clock != "updates":
-        frames["clock"] = pack(on_clock(run, steps, clock), precise=True)
     return frames
 
 
-def _coefficients(run: Run, steps: Ints, equation: Json) -> Json:
+def _coefficients(run: RegressionRun, steps: Ints, equation: Json) -> Json:
     """Those that the equation states. Unscaled, they are θ itself."""
     problem = run.problem
     if problem.model.scale == "none":

@@ -7,7 +7,7 @@ import numpy as np
 
 from gdviz.core.arrays import Floats, Ints
 from gdviz.core.history import kept_steps
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.core.work_limits import most_quick_costs
 from gdviz.figures.style import INK, Json, trace
 from gdviz.figures.timeline import Entry, on_clock
@@ -21,7 +21,7 @@ class Spread:
     ends: Floats  # [seed, axis of the landscape]
 
     @classmethod
-    def of(cls, first: Run, runs: Iterable[Run], view: View) -> "Spread":
+    def of(cls, first: RegressionRun, runs: Iterable[RegressionRun], view: View) -> "Spread":
         """Only a little of each run is kept. One that overflowed stays at its last cost."""
         steps = kept_steps(first.steps, min(200, max(most_quick_costs(first.problem) // 10, 20)))
         kept = [
@@ -36,7 +36,7 @@ class Spread:
         share = 3 * (np.abs(self.ends[:, : len(view.pair)] - view.centre) / view.reach).max()
         return replace(view, reach=view.reach * np.clip(share, 0.05, 1))
 
-    def add_to(self, cost: Json, landscape: Json, entry: Entry, clock: str) -> None:
+    def add_to(self, cost: Json, landscape: Json, entry: Entry[RegressionRun], clock: str) -> None:
         times = on_clock(entry.run, self.steps, clock)
         low, high = np.quantile(self.costs, [0.1, 0.9], axis=0, method="nearest")
         outline = np.append(times, times[::-1]), np.append(high, low[::-1])

@@ -29,8 +29,9 @@ def pack(values: ArrayLike, precise: bool = False) -> Json:
     if array.dtype.kind in "iu":
         dtype = "u1" if array.max(initial=0) < 2**8 else "u2" if array.max() < 2**16 else "f8"
     else:
-        size = np.abs(array).max(initial=0)
-        fits = array.size and 1e-25 < size < 1e30 and size <= 1e3 * np.ptp(array)
+        known = array[~np.isnan(array)]
+        size = np.abs(known).max(initial=0)
+        fits = known.size and 1e-25 < size < 1e30 and size <= 1e3 * np.ptp(known)
         dtype = "f4" if fits and not precise else "f8"
     packed = {
         "dtype": dtype,

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gdviz.core.arrays import Floats
+from gdviz.core.regression_run import RegressionRun
 from gdviz.figures.labels import limit_in_words
 from gdviz.figures.style import Json, axis, level_line, padded, panel, trace
 from gdviz.figures.timeline import Entry
@@ -10,7 +11,7 @@ from gdviz.figures.timeline import Entry
 RED = "#d1495b"
 
 
-def sweep_panel(entry: Entry, rates: Floats, costs: Floats, steps: int) -> Json:
+def sweep_panel(entry: Entry[RegressionRun], rates: Floats, costs: Floats, steps: int) -> Json:
     run = entry.run
     minimum, limit = run.problem.minimum, run.limit
     top = 30 * max(float(run.history.costs(np.array([0]))[0]), minimum or 0, 1e-200)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -10,17 +11,18 @@ from gdviz.core.arrays import Floats, Ints
 from gdviz.core.plan import RateChange
 from gdviz.core.run import Run
 from gdviz.figures.run_names import names_in_race
-from gdviz.figures.style import OTHER_COLORS, VARIANT_COLORS
+from gdviz.figures.style import OTHER_COLORS, VARIANT_COLORS, Json, pack
 
+R = TypeVar("R", bound=Run, covariant=True)
 MOST_FRAMES, MOST_NUMBERS = 2000, 12_000
 CLOCKS = {"updates": "step", "epochs": "epoch", "examples": "examples seen"}  # With axis titles.
 
 
 def played_steps(run: Run, racers: int = 1) -> Ints:
     """As many as are quick to send and to cost, and always those that the cost curve marks."""
-    numbers_a_frame = racers * 2 * (run.problem.parameters + 1)
+    numbers_a_frame = racers * 2 * (len(run.plan.start) + 1)
     most = min(MOST_FRAMES if racers == 1 else 500, MOST_NUMBERS // numbers_a_frame)
-    steps = run.history.quick_steps(max(most, 100))
+    steps = run.quick_steps(max(most, 100))
     marked = [step + more for step, _ in changes_met(run) for more in (0, 1)]
     marked += [] if run.best_step is None else [run.best_step]
     return np.union1d(steps, np.minimum(marked, run.steps)) if marked else steps
@@ -28,7 +30,7 @@ def played_steps(run: Run, racers: int = 1) -> Ints:
 
 def changes_met(run: Run) -> list[RateChange]:
     """A run can stop before a change of rate."""
-    last = run.diagnosis.leg_start if run.plan.rate_changes else 0
+    last = run.leg_start if run.plan.rate_changes else 0
     return [change for change in run.plan.rate_changes if change[0] <= last]
 
 
@@ -40,22 +42,38 @@ def on_clock(run: Run, steps: Ints, clock: str) -> Floats | Ints:
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class Entry(Generic[R]):
     """A run as it appears in a scene."""
 
-    run: Run
+    run: R
     label: str
     color: str
 
 
-def entries_for(runs: Sequence[Run]) -> list[Entry]:
+def frames_of(entry: Entry[Run], steps: Ints, clock: str, precise: bool) -> Json:
+    """What the player can take from the rest is left out."""
+    run = entry.run
+    frames: Json = {
+        "label": entry.label,
+        "color": entry.color,
+        "theta": [pack(values, precise) for values in run.states[0][:, steps]],
+        "cost": pack(run.costs_at(steps)),
+    }
+    if len(steps) <= run.steps:
+        frames["steps"] = pack(steps)
+    if clock != "updates":
+        frames["clock"] = pack(on_clock(run, steps, clock), precise=True)
+    return frames
+
+
+def entries_for(runs: Sequence[R]) -> list[Entry[R]]:
     """A variant keeps its own colour wherever it can."""
     colors = [VARIANT_COLORS[run.plan.variant] for run in runs]
     palette = colors if len(set(colors)) == len(runs) else cycle(OTHER_COLORS)
     return [Entry(*each) for each in zip(runs, names_in_race(runs), palette, strict=False)]
 
 
-def calmest_last(entries: Sequence[Entry]) -> list[tuple[int, Entry]]:
+def calmest_last(entries: Sequence[Entry[R]]) -> list[tuple[int, Entry[R]]]:
     """The order to draw in, so that a wild path does not hide a calm one."""
     return sorted(
         enumerate(entries),

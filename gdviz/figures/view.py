@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gdviz.core.arrays import Floats
 from gdviz.core.objective import Regression
@@ -35,8 +36,8 @@ class View:
     is_lowest: bool  # Whether the cost is lowest at the centre.
 
     @classmethod
-    def around(cls, problem: Problem, pair: Sequence[int], start: Floats) -> "View":
-        """It depends on the start only when it must, so that a click does not move the map."""
+    def around(cls, problem: Problem, pair: Sequence[int], *starts: ArrayLike) -> "View":
+        """It depends on the starts only when it must, so that a click does not move the map."""
         pair, bottom = shown_pair(problem, pair), problem.bottom
         hessian = bottom.bowl.hessian()
         row_curvature = np.trace(hessian) / np.trace(problem.squares.hessian())
@@ -51,9 +52,10 @@ class View:
             reach: Floats = np.maximum(1.2 * np.abs(away[pair]), across)
             return np.full(len(pair), reach.max()) if reach.max() < 2.5 * reach.min() else reach
 
-        reach, compared = reach_for(0 * start), problem.least_squares_to_compare
-        if (np.abs(start - bottom.theta)[pair] > reach).any():
-            reach = reach_for(start)
+        reach, compared = reach_for(0 * bottom.theta), problem.least_squares_to_compare
+        for start in map(np.asarray, starts):
+            if (np.abs(start - bottom.theta)[pair] > reach).any():
+                reach = np.maximum(reach, reach_for(start))
         if compared is not None and problem.model.degree == 1:
             reach = reach * np.clip(
                 1.2 * (np.abs(compared - bottom.theta)[pair] / reach).max(), 1, 4

@@ -1,9 +1,10 @@
 """A lesson, read from a TOML file. Settings are written as in a link."""
 
+import math
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 FORMAT = 1
 FIRST_SHEET = "[first]"  # No sheet's name can hold a bracket.
@@ -23,6 +24,13 @@ class Demonstration:
     label: str
     settings: str
     expect: dict[str, Any]  # What the explanation claims about this run.
+    group: str  # Runs of one group are shown together.
+
+
+class Goal(NamedTuple):
+    measure: str
+    at_least: float = -math.inf
+    at_most: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -30,8 +38,13 @@ class Challenge:
     task: str
     settings: str
     controls: tuple[str, ...]  # Besides the learning rate.
-    within: int  # The run must converge by this step.
+    goal: Goal
     solution: str
+    by_hand: bool  # Then the learner drags the start, and has no rate to set.
+
+    @property
+    def open_settings(self) -> tuple[str, ...]:
+        return "start" if self.by_hand else "lr", *self.controls
 
 
 @dataclass(frozen=True)
@@ -57,6 +70,12 @@ class _Section:
         value = self.left.pop(key, default)
         if not isinstance(value, kind):
             raise LessonError(f"{self.name} needs “{key}”, of type {kind.__name__}.")
+        return value
+
+    def take_number(self, key: str, default: float) -> float:
+        value = self.left.pop(key, default)
+        if not isinstance(value, int | float) or math.isnan(value):
+            raise LessonError(f"{self.name} needs “{key}” to be a number.")
         return value
 
     def close(self, made: T) -> T:
@@ -95,7 +114,18 @@ def read_lesson(path: Path) -> Lesson:
 
 def _run(run: _Section, shared: str) -> Demonstration:
     settings = f"{shared}&{run.take('settings', str, '')}"
-    return run.close(Demonstration(run.take("label", str), settings, run.take("expect", dict, {})))
+    label, expect = run.take("label", str), run.take("expect", dict, {})
+    return run.close(Demonstration(label, settings, expect, run.take("group", str, "")))
+
+
+def _goal(challenge: _Section) -> Goal:
+    if "goal" not in challenge.left:
+        return Goal("converged_at", at_most=challenge.take("within", int))
+    if "within" in challenge.left:
+        raise LessonError("The challenge takes “within” or “goal”, not both.")
+    goal = _Section(challenge.take("goal", dict), "The goal")
+    bounds = goal.take_number("at_least", -math.inf), goal.take_number("at_most", math.inf)
+    return goal.close(Goal(goal.take("measure", str), *bounds))
 
 
 def _challenge(challenge: _Section, shared: str) -> Challenge:
@@ -105,7 +135,8 @@ def _challenge(challenge: _Section, shared: str) -> Challenge:
             task=challenge.take("task", str),
             settings=settings,
             controls=tuple(map(str, challenge.take("controls", list, []))),
-            within=challenge.take("within", int),
+            goal=_goal(challenge),
+            by_hand=challenge.take("by_hand", bool, False),
             solution=f"{settings}&{challenge.take('solution', str)}",
         )
     )

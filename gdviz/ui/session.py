@@ -32,6 +32,7 @@ class Session:
     has_large_data: bool = False
     answered: object = None  # The id of the player's last message.
     uploads: int = 0
+    kept_progress: tuple[str, str] = ("", "")  # The ticks last sent, and that sending's own mark.
 
 
 def session() -> Session:

@@ -100,7 +100,7 @@ def _stay_in_touch() -> None:
 
 def _outside_the_stage(state: State) -> object:
     """All that the rest of a page shows. A rate reaches it only through automatic values."""
-    plan = state.prepared.plan(state.settings)
+    plan = state.ground.plan(state.settings)
     settings = replace(state.settings, lr=None, resume=(), log=False, attempt="")
     return (
         state.page,
@@ -109,6 +109,7 @@ def _outside_the_stage(state: State) -> object:
         plan.schedule,
         plan.half_life,
         state.fit_key,
+        state.work.progress if state.page == "lessons" else None,
         state.notices,
     )
 

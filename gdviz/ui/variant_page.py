@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.core.step import first_telling_step
 from gdviz.ui.session import doing, session, spinner_if_slow
 from gdviz.ui.shell import stage
@@ -77,7 +77,7 @@ def _show_run(state: State) -> None:
     show_details(state, run, scene)
 
 
-def _offer_remedies(state: State, run: Run) -> None:
+def _offer_remedies(state: State, run: RegressionRun) -> None:
     """Remedies are tried before they are offered. If that is slow or needless, a click asks."""
     if is_worth_trying_unasked(state.prepared, run):
         for index, remedy in enumerate(remedies(state.prepared, state.settings, run)):

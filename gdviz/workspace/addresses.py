@@ -20,6 +20,7 @@ from gdviz.workspace.settings import (
     Settings,
 )
 from gdviz.workspace.state import State
+from gdviz.workspace.surfaces import prepare_surface, surface_racers
 
 PAGES_WITHOUT_A_RUN = ("home", "lessons")
 
@@ -40,6 +41,8 @@ def address_query(state: State) -> dict[str, str]:
     query = short_query(settings)
     if not variant_is_in_address(state.page, settings):
         query.pop("variant", None)
+    if settings.is_surface:
+        return query
     if settings == settings.at_opening():
         return {name: text for name, text in query.items() if name not in DESCENT_SETTINGS}
     return query if names_a_run(state.page, query) else query | written(settings, ["start"])
@@ -51,9 +54,11 @@ def shared_query(state: State) -> dict[str, str]:
     if state.page == "home":
         return query
     if state.page == "lessons":
-        names = LESSON_SETTINGS if settings.challenge else ["lesson"]
+        names = ["lesson", "challenge", "attempt"] if settings.challenge else ["lesson"]
         return query | written(replace(settings, lesson=lesson_name(settings)), names)
-    if state.page == "compare":
+    if settings.is_surface:
+        settings = pin_surface(settings)
+    elif state.page == "compare":
         settings = pin_race(state.prepared, settings)
     else:
         settings = replace(pin(state.prepared, settings), **DEFAULTS.values_of(*RACE_SETTINGS))
@@ -114,4 +119,18 @@ def pin_race(prepared: PreparedData, settings: Settings) -> Settings:
         rates=tuple(plan.learning_rate for plan in plans),
         schedules=tuple(plan.schedule for plan in plans) if decays else (),
         half_lives=tuple(plan.half_life for plan in plans) if decays else (),
+    )
+
+
+def pin_surface(settings: Settings) -> Settings:
+    prepared = prepare_surface(settings)
+    plans = [prepared.plan(racer) for racer in surface_racers(settings)]
+    plan, is_race = plans[0], settings.race == "optimizers"
+    return replace(
+        settings,
+        lr=settings.lr if is_race else plan.learning_rate,
+        rates=tuple(each.learning_rate for each in plans) if is_race else (),
+        steps=plan.steps,
+        start=plan.start,
+        half_life=settings.half_life if plan.schedule == "constant" else plan.half_life,
     )

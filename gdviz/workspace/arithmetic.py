@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from string import Template
 
+from gdviz.core.formulas.writing import number_as_latex
 from gdviz.core.model import Model
 from gdviz.core.optimizers import Optimizer
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.core.scaling import Standardization
 from gdviz.core.schedules import SCHEDULES
 from gdviz.core.step import WorkedStep
@@ -48,12 +49,7 @@ MEANINGS = {
 
 
 def result(value: float, digits: int = DIGITS) -> str:
-    mantissa, _, power = f"{value + 0:.{digits}g}".partition("e")
-    return (
-        rf"{{{mantissa} \times 10^{{{int(power)}}}}}"
-        if power
-        else mantissa.replace("inf", r"\infty")
-    )
+    return number_as_latex(value, digits)
 
 
 def term(value: float, digits: int = DIGITS) -> str:
@@ -95,7 +91,7 @@ def glossary(formulas: Sequence[str]) -> str:
     )
 
 
-def prediction_lines(run: Run, step: WorkedStep) -> list[str]:
+def prediction_lines(run: RegressionRun, step: WorkedStep) -> list[str]:
     loss, has_intercept = step.objective.loss, run.problem.model.intercept
     parts = [
         rf"{term(value)} \cdot x_{{{subscript(run, j)}}}"
@@ -112,12 +108,12 @@ def prediction_lines(run: Run, step: WorkedStep) -> list[str]:
     return [*lines, *(f"{SYMBOLS[name]} = {result(value)}" for name, value in vars(loss).items())]
 
 
-def subscript(run: Run, j: int) -> int:
+def subscript(run: RegressionRun, j: int) -> int:
     """θ₀ is always the intercept, so with none the first parameter is θ₁."""
     return j + (not run.problem.model.intercept)
 
 
-def gradient_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> list[str]:
+def gradient_lines(run: RegressionRun, step: WorkedStep, parameters: Sequence[int]) -> list[str]:
     model = run.problem.model
     share, lines = rf"\tfrac{{{model.loss_factor:g}}}{{{len(step.rows)}}}", []
     for j in parameters:
@@ -136,7 +132,7 @@ def gradient_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> lis
     return lines
 
 
-def update_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> list[str]:
+def update_lines(run: RegressionRun, step: WorkedStep, parameters: Sequence[int]) -> list[str]:
     (since, plan), lines = run.plan.leg_after(step.number - 1), []
     if plan.schedule != "constant":
         numbers = {
@@ -167,7 +163,7 @@ def update_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> list[
     return lines
 
 
-def conversion_lines(run: Run, step: WorkedStep, parameters: Sequence[int]) -> list[str]:
+def conversion_lines(run: RegressionRun, step: WorkedStep, parameters: Sequence[int]) -> list[str]:
     model, scaling = run.problem.model, run.problem.scaling
     scaled, theta, of_x = step.after[0], run.theta[step.number], scaling.of_x
     slopes = [j for j in parameters if subscript(run, j)]

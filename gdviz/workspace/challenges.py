@@ -1,11 +1,13 @@
-"""A lesson's challenge: the settings that an attempt stands for, and whether they meet it."""
+"""A lesson's challenge: the settings that an attempt stands for, and how it fares."""
 
-from gdviz.core.run import Run
+from dataclasses import replace
+
 from gdviz.lessons.lesson import Challenge
 from gdviz.workspace.fitting import fitted
-from gdviz.workspace.library import library
+from gdviz.workspace.goals import meets
+from gdviz.workspace.library import Library, library
 from gdviz.workspace.links import join_query, read_query, settings_of, short_query, split_query
-from gdviz.workspace.settings import Settings
+from gdviz.workspace.settings import DECLARATIONS, Settings
 
 
 def lesson_name(settings: Settings) -> str:
@@ -20,15 +22,40 @@ def attempt_of(challenge: Challenge, settings: Settings) -> str:
 def settings_for(challenge: Challenge, attempt: str) -> Settings:
     """An attempt can come from a link, so it may set only what the challenge lets one set."""
     start = settings_of(challenge.settings)
-    allowed = {"lr", *challenge.controls, *short_query(settings_of(challenge.solution), start)}
+    allowed = {*challenge.open_settings, *short_query(settings_of(challenge.solution), start)}
     changes = {name: text for name, text in split_query(attempt).items() if name in allowed}
     settings = read_query(changes, start)[0]
-    return fitted(library().prepare(settings), settings)[0]
+    try:
+        return fitted(library().ground(settings), settings)[0]
+    except ValueError:  # Such as a degree that the data cannot have.
+        return fitted(library().ground(start), start)[0]
 
 
-def is_met(challenge: Challenge, settings: Settings) -> bool:
-    return converges_by(challenge.within, library().prepare(settings).run(settings))
+def is_met(challenge: Challenge, settings: Settings, source: Library | None = None) -> bool:
+    return meets(challenge.goal, (source or library()).ground(settings).run(settings))
 
 
-def converges_by(step: int, run: Run) -> bool:
-    return run.diagnosis.converged_at is not None and run.diagnosis.converged_at <= step
+def hint(challenge: Challenge, settings: Settings) -> str:
+    """The way towards the lesson's own solution. A single change is named only once it is tried."""
+    solution = settings_of(challenge.solution)
+    if challenge.by_hand or not is_met(challenge, solution):
+        return ""
+    changes = {}
+    for name in challenge.open_settings:
+        now, wanted = (_in_effect(each, name) for each in (settings, solution))
+        if now == wanted:
+            continue
+        verb = "change"
+        if isinstance(now, int | float) and isinstance(wanted, int | float):
+            verb = "raise" if now < wanted else "lower"
+        changes[name] = f"{verb} “{DECLARATIONS[name].label}”"
+    for name, words in changes.items():
+        if is_met(challenge, replace(settings, **solution.values_of(name))):
+            return f"Hint: {words}."
+    return f"Hint: one solution is to {' and '.join(changes.values())}." if changes else ""
+
+
+def _in_effect(settings: Settings, name: str) -> object:
+    plan = library().ground(settings).plan(settings)
+    automatic = {"lr": plan.learning_rate, "steps": plan.steps, "scale": settings.model().scale}
+    return automatic.get(name, getattr(settings, name))

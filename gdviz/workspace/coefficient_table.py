@@ -7,12 +7,12 @@ import numpy as np
 from gdviz.core.arrays import Floats
 from gdviz.core.objective import accuracy
 from gdviz.core.problem import Problem
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.figures.equation import extra_digits
 from gdviz.figures.labels import Labels, number
 
 
-def coefficient_table(run: Run, labels: Labels) -> tuple[list[str], list[list[str]]]:
+def coefficient_table(run: RegressionRun, labels: Labels) -> tuple[list[str], list[list[str]]]:
     """The header and the rows."""
     problem = run.problem
     columns = {

@@ -1,26 +1,33 @@
 """The lessons and data on offer: the built-in ones, and those in the instructor's folder."""
 
 import os
+import sys
 import threading
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from gdviz.data.dataset import ROW_NUMBER
 from gdviz.data.examples import EXAMPLES
 from gdviz.data.limits import TableError
-from gdviz.data.reading.files import read_table, read_visible_sheets
-from gdviz.data.table import Table
-from gdviz.lessons.lesson import BUILT_IN, FIRST_SHEET, Lesson, LessonError, read_lesson
+from gdviz.lessons.course import FIRST_HOUR, SECOND_HOUR
+from gdviz.lessons.lesson import (
+    BUILT_IN,
+    Demonstration,
+    Lesson,
+    LessonError,
+    read_lesson,
+)
+from gdviz.workspace.content_folder import Content, Sheets, Version, list_files, read_file
 from gdviz.workspace.fitting import fitted
-from gdviz.workspace.links import read_query, split_query
+from gdviz.workspace.goals import MEASURES
+from gdviz.workspace.grounds import Ground
+from gdviz.workspace.links import read_query, settings_of, split_query
 from gdviz.workspace.prepared import PreparedData, prepare
-from gdviz.workspace.settings import DECLARATIONS, DEFAULTS, Settings
+from gdviz.workspace.settings import DECLARATIONS, Settings
 from gdviz.workspace.sources import Source, example_source
+from gdviz.workspace.surfaces import prepare_surface
 
-DATA_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xls", ".ods", ".arff"}
-NOT_MATERIAL = (".", "~", "readme", "license")  # How such files' names begin.
 CHALLENGE_CONTROLS = (
     "steps",
     "batch",
@@ -34,10 +41,9 @@ CHALLENGE_CONTROLS = (
     "l2",
     "l1",
     "patience",
+    "loss",
+    "gradient_noise",
 )
-
-Sheets = dict[str, Source]  # A file's tables, by the value of the `sheet` setting.
-Version = tuple[Path, int, int]  # A file, when it was last changed, and its size.
 
 
 @dataclass
@@ -66,6 +72,28 @@ class Library:
     def prepare(self, settings: Settings) -> PreparedData:
         return prepare(self.source(settings), settings)
 
+    def ground(self, settings: Settings, *others: Settings) -> Ground:
+        """A surface's map also holds the starts of the others."""
+        return prepare_surface(settings, others) if settings.is_surface else self.prepare(settings)
+
+    def scenes_of(self, lesson: Lesson) -> dict[str, list[Demonstration]]:
+        """Its runs by what they are shown with. Only those on one landscape can race."""
+        groups: dict[str, list[Demonstration]] = {}
+        for run in lesson.runs:
+            groups.setdefault(run.group, []).append(run)
+        scenes = {}
+        for title, runs in groups.items():
+            if len({self._landscape_of(settings_of(run.settings)) for run in runs}) == 1:
+                scenes[title or " and ".join(run.label for run in runs)] = runs
+            else:
+                scenes |= {run.label: [run] for run in runs}
+        return scenes
+
+    def _landscape_of(self, settings: Settings) -> Hashable:
+        if settings.is_surface:
+            return settings.surface, settings.formula
+        return self.prepare(settings).key
+
     def check(self, lesson: Lesson) -> None:
         """Raises a ValueError unless all its settings can be run."""
         texts = [run.settings for run in lesson.runs]
@@ -75,11 +103,15 @@ class Library:
                 raise LessonError(
                     f"A challenge's controls must be among {', '.join(CHALLENGE_CONTROLS)}."
                 )
+            if challenge.goal.measure not in MEASURES:
+                raise LessonError(f"A goal's measure must be one of {', '.join(MEASURES)}.")
+            if challenge.by_hand and read_query(split_query(challenge.settings))[0].is_surface:
+                raise LessonError("Only a fit to data can be made by hand.")
         for query in map(split_query, texts):
             settings, notices = read_query(query)
             unknown = query.keys() - {*DECLARATIONS, "v"}
             notices += [f"There is no setting “{name}”." for name in unknown]
-            misfits = {} if notices else fitted(self.prepare(settings), settings)[1]
+            misfits = {} if notices else fitted(self.ground(settings), settings)[1]
             notices += [misfits[name] for name in ("start", "axes", "steps") if name in misfits]
             if notices:
                 raise LessonError(notices[0])
@@ -88,45 +120,33 @@ class Library:
 class _Folder:
     """Reads again only the files that have changed."""
 
-    def __init__(self, path: Path) -> None:
-        self._path, self._reading = path, threading.Lock()
-        self._contents: dict[Version, Sheets | Lesson | str] = {}  # A string says what is wrong.
-        self._versions = self._list()
-        self._library = self._read(self._versions)
+    def __init__(self, path: Path, place: str) -> None:
+        """`place` is where its lessons go among the built-in ones: last, first or alone."""
+        self._path, self._place, self._reading = path, place, threading.Lock()
+        self._contents: dict[Version, Content] = {}
+        self._versions = list_files(path)
+        self.as_read = self._read(self._versions)
 
     def library(self) -> Library:
-        versions = self._list()
+        versions = list_files(self._path)
         # While one visitor's request reads the changes, the others carry on with what there was.
         if versions != self._versions and self._reading.acquire(blocking=False):
             try:
-                self._library, self._versions = self._read(versions), versions
+                before, self.as_read, self._versions = self.as_read, self._read(versions), versions
+                tell_instructor(
+                    fault for fault in self.as_read.broken if fault not in before.broken
+                )
             finally:
                 self._reading.release()
-        return self._library
-
-    def _list(self) -> list[Version] | None:
-        try:
-            paths = sorted(self._path.iterdir())
-        except OSError:
-            return None
-        versions = []
-        for path in paths:
-            if not path.name.lower().startswith(NOT_MATERIAL) and not path.is_dir():
-                try:
-                    status = path.lstat()
-                except FileNotFoundError:  # An editor is replacing it.
-                    continue
-                versions.append((path, status.st_mtime_ns, status.st_size))
-        return versions
+        return self.as_read
 
     def _read(self, versions: list[Version] | None) -> Library:
         self._contents = {
-            version: self._contents.get(version) or _read_file(version[0])
+            version: self._contents.get(version) or read_file(version[0])
             for version in versions or []
         }
         named = {path.name: content for (path, _, _), content in self._contents.items()}
-        files = {name: content for name, content in named.items() if isinstance(content, dict)}
-        library = Library(files, dict(_built_in().lessons))
+        library = Library({name: each for name, each in named.items() if isinstance(each, dict)})
         if versions is None:
             library.broken.append("The content folder cannot be opened. Check GDVIZ_CONTENT.")
         for name, content in named.items():
@@ -138,65 +158,31 @@ class _Folder:
                     content = str(error)
             if isinstance(content, str):
                 library.broken.append(f"{name} was left out. {content}")
+        theirs, built_in = library.lessons, _built_in().lessons
+        orders = {"first": theirs | built_in, "alone": theirs or built_in}
+        library.lessons = orders.get(self._place, built_in | theirs)
         return library
 
 
-def _read_file(path: Path) -> Sheets | Lesson | str:
-    try:
-        if not path.resolve().is_relative_to(path.parent.resolve()):
-            return "It is a link to something outside the folder."
-        if path.suffix.lower() == ".toml":
-            return read_lesson(path)
-        if path.suffix.lower() not in DATA_SUFFIXES:
-            return f"Only these are read: {', '.join(sorted(DATA_SUFFIXES))} and .toml."
-        return _read_data(path)
-    except ValueError as error:
-        return str(error)
-    except OSError as error:
-        return f"{error.strerror}."
-
-
-def _read_data(path: Path) -> Sheets:
-    def as_source(table: Table) -> Source:
-        x, y = table.propose()
-        for name in (x, y):
-            if name in table.columns and (question := table.columns[name].question):
-                unclear = question.text.rpartition(". ")[0]
-                raise TableError(f"“{name}” {unclear}. Save it in a form that leaves no doubt.")
-        source = Source(path.name, table, (x,), y, "From your instructor.")
-        prepare(source, DEFAULTS)
-        return source
-
-    table, sheets = read_table(path), {}
-    for each in read_visible_sheets(path) if table.sheets else ():
-        with suppress(ValueError):
-            sheets[str(each.sheet)] = as_source(each)
-    if table.sheets and not sheets:
-        as_source(table)  # This raises the cause, unless the only table is on a hidden sheet.
-        raise TableError("None of its visible sheets holds a table.")
-    if not sheets:
-        source = as_source(table)
-        return {"": source, FIRST_SHEET: source}
-    # Learners are offered only the sheets that they can open.
-    sheets = {
-        name: replace(source, table=replace(source.table, sheets=tuple(sheets)))
-        for name, source in sheets.items()
-    }
-    opening = sheets.get(str(table.sheet), next(iter(sheets.values())))
-    with_two_columns = (source for source in sheets.values() if source.x != (ROW_NUMBER,))
-    return sheets | {"": opening, FIRST_SHEET: next(with_two_columns, opening)}
+def tell_instructor(faults: Iterable[str]) -> None:
+    """In the terminal, since learners can do nothing about them."""
+    for fault in faults:
+        print(fault, file=sys.stderr)  # Unlike stdout, it escapes what the console cannot show.
 
 
 @cache
 def _built_in() -> Library:
-    return Library(
-        lessons={path.stem: read_lesson(path) for path in sorted(BUILT_IN.glob("*.toml"))}
-    )
+    names = (*FIRST_HOUR, *SECOND_HOUR)
+    return Library(lessons={name: read_lesson(BUILT_IN / f"{name}.toml") for name in names})
 
 
 _folder = cache(_Folder)
 
 
+def read_folder(path: Path) -> Library:
+    return _Folder(path, "last").as_read
+
+
 def library() -> Library:
-    folder = os.environ.get("GDVIZ_CONTENT")
-    return _folder(Path(folder)).library() if folder else _built_in()
+    folder, place = os.environ.get("GDVIZ_CONTENT"), os.environ.get("GDVIZ_LESSONS", "last")
+    return _folder(Path(folder), place).library() if folder else _built_in()

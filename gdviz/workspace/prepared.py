@@ -11,7 +11,7 @@ from gdviz.core.features import terms_up_to
 from gdviz.core.model import Model
 from gdviz.core.plan import Plan, Request
 from gdviz.core.problem import Problem
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.core.work_limits import most_quick_rows, most_quick_steps
 from gdviz.data.dataset import Dataset
 from gdviz.figures.labels import Labels
@@ -73,9 +73,9 @@ class PreparedData:
     def most_steps(self, plan: Plan) -> int:
         return most_quick_steps(self.problem, plan.optimizer, plan.batching, plan.tolerance)
 
-    def run(self, settings: Settings) -> Run:
+    def run(self, settings: Settings) -> RegressionRun:
         plan = self.plan(settings)
-        return _runs.get_or_make((self.problem, plan), lambda: Run(self.problem, plan))
+        return _runs.get_or_make((self.problem, plan), lambda: RegressionRun(self.problem, plan))
 
 
 class _Columns(NamedTuple):
@@ -86,7 +86,7 @@ class _Columns(NamedTuple):
     problem: Problem
 
 
-def _run_size(run: Run) -> int:
+def _run_size(run: RegressionRun) -> int:
     """With room for its scene."""
     batches = run.runner.batches
     return 80_000 + 2 * run.states.nbytes + (0 if batches is None else batches.nbytes)
@@ -97,7 +97,7 @@ _latest: WeakKeyDictionary[Source, _Columns] = WeakKeyDictionary()
 _selected: WeakKeyDictionary[Source, tuple[Selection, Dataset]] = WeakKeyDictionary()
 _recent: Cache[_Columns] = Cache(160, lambda made: 20_000 + 2 * made.problem.columns.nbytes)
 _plans: Cache[Plan] = Cache(4, lambda plan: 2000)
-_runs: Cache[Run] = Cache(64, _run_size)
+_runs: Cache[RegressionRun] = Cache(64, _run_size)
 _preparing = Locks()
 
 

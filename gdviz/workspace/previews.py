@@ -1,18 +1,17 @@
 """What every rate on the bar would do. It is worked out when a drag begins, once for a class."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
-from gdviz.core.fan import fan
-from gdviz.core.plan import Plan
 from gdviz.core.run import Run
-from gdviz.core.work_limits import most_quick_rates
 from gdviz.figures.animation import as_json
 from gdviz.figures.kept_runs import KeptRun
-from gdviz.figures.previews import preview_scene, preview_track
-from gdviz.figures.view import View
+from gdviz.figures.previews import last_coefficients, preview_steps
+from gdviz.figures.timeline import entries_for
+from gdviz.lessons.lesson import Goal
 from gdviz.workspace.cache import Cache
-from gdviz.workspace.challenges import converges_by
+from gdviz.workspace.goals import meets
+from gdviz.workspace.grounds import Ground, fan_on, most_rates_on, scene_on, tracker_on
 from gdviz.workspace.prepared import PreparedData
 from gdviz.workspace.rate_bar import at_any_rate, rates_across
 from gdviz.workspace.settings import Settings
@@ -25,61 +24,54 @@ _previews: Cache[tuple[Hashable, str]] = Cache(16, lambda made: len(made[1]))
 
 
 def previews_key(
-    prepared: PreparedData, settings: Settings, kept: Sequence[KeptRun], goal: int | None = None
+    ground: Ground, settings: Settings, kept: Sequence[KeptRun], goal: Goal | None = None
 ) -> Hashable:
     """All that the previews from the start depend on, which is everything but the rates."""
-    request = replace(prepared.request(settings), learning_rate=None, rate_changes=())
-    return prepared.key, request, settings.axes, tuple(run.label for run in kept), goal
+    request = replace(ground.request(settings), learning_rate=None, rate_changes=())
+    return ground.key, request, settings.axes, tuple(run.label for run in kept), goal
 
 
 def previews(
-    prepared: PreparedData,
+    ground: Ground,
     settings: Settings,
     kept: Sequence[KeptRun],
-    goal: int | None = None,
+    goal: Goal | None = None,
     after: int = 0,
 ) -> str:
     """As JSON, which is null if they would be too much work.
 
     `goal` is a challenge's, and each rate is taken up `after` so many steps.
     """
-    plan = at_any_rate(prepared, settings, after).with_rate_after(after, 1.0)
-
-    def word(run: Run) -> tuple[str, str]:
-        if goal is None or run.diagnosis.converged_at is None:
-            return HEADLINES[run.verdict], run.verdict
-        return ("Solved", "converged") if converges_by(goal, run) else ("Too slow", "unfinished")
+    plan = at_any_rate(ground, settings, after).with_rate_after(after, 1.0)
+    source = ground.key.source if isinstance(ground, PreparedData) else None
 
     def make() -> tuple[Hashable, str]:
-        made = _previews_as_json(prepared, plan, after, settings.axes, kept, word)
-        return prepared.key.source, made
+        count = int(min(MOST_RATES, most_rates_on(ground, plan)))
+        if count < FEWEST_RATES:
+            return source, as_json(None)
+        # All the rates share one set of panels, so that the axes hold still.
+        scene, each_rate, rates = None, [], rates_across(ground, plan, count)
+        track, shown = tracker_on(ground, plan, settings), replace(settings, clock="updates")
+        for rate, run in zip(rates, fan_on(ground, plan, rates, after), strict=True):
+            (entry,) = entries_for([run])
+            scene = scene or scene_on(ground, [entry], shown, kept, any_rate=True)
+            frames = track(entry, preview_steps(run, count))
+            frames["lastCoefficients"] = last_coefficients(run, scene)
+            word, tone = _word_on(run, goal)
+            each_rate.append({"rate": rate, "word": word, "tone": tone, "run": frames})
+        return source, as_json({"scene": scene, "rates": each_rate})
 
-    return _previews.get_or_make((previews_key(prepared, settings, kept, goal), plan), make)[1]
+    return _previews.get_or_make((previews_key(ground, settings, kept, goal), plan), make)[1]
+
+
+def _word_on(run: Run, goal: Goal | None) -> tuple[str, str]:
+    if goal and meets(goal, run):
+        return "Solved", "converged"
+    if goal and run.verdict == "converged":
+        return "Too slow" if goal.measure == "converged_at" else "Not yet", "unfinished"
+    return HEADLINES[run.verdict], run.verdict
 
 
 def forget_previews(source: Source) -> None:
     """They hold some of its rows."""
     _previews.drop_if(lambda made: made[0] == source.key)
-
-
-def _previews_as_json(
-    prepared: PreparedData,
-    plan: Plan,
-    after: int,
-    axes: Sequence[int],
-    kept: Sequence[KeptRun],
-    word: Callable[[Run], tuple[str, str]],
-) -> str:
-    problem = prepared.problem
-    count = min(MOST_RATES, most_quick_rates(problem, plan))
-    if count < FEWEST_RATES:
-        return as_json(None)
-    scene, view, each_rate = None, None, []
-    rates = rates_across(problem, plan, count)
-    for rate, run in zip(rates, fan(problem, plan, rates, after), strict=True):
-        scene = scene or preview_scene(run, prepared.labels, axes, kept)
-        view = view or View.around(problem, axes, run.scaled_theta[0])
-        headline, tone = word(run)
-        track = preview_track(run, scene, view, count)
-        each_rate.append({"rate": rate, "word": headline, "tone": tone, "run": track})
-    return as_json({"scene": scene, "rates": each_rate})

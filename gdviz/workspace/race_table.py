@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdviz.core.distance import CLOSE_ENOUGH, settled_at
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.figures.labels import number
 from gdviz.figures.timeline import CLOCKS, Entry, on_clock
 from gdviz.workspace.verdicts import HEADLINES
@@ -13,7 +13,7 @@ from gdviz.workspace.verdicts import HEADLINES
 NEAR = 0.01
 
 
-def race_table(entries: Sequence[Entry]) -> tuple[list[str], list[list[str]]]:
+def race_table(entries: Sequence[Entry[RegressionRun]]) -> tuple[list[str], list[list[str]]]:
     """The header, and a row for each racer. The racers share their data."""
     goal, line = _finish_line([entry.run for entry in entries])
     work = np.array([_work_to_settle(entry.run, line) for entry in entries])
@@ -32,7 +32,7 @@ def race_table(entries: Sequence[Entry]) -> tuple[list[str], list[list[str]]]:
     return header, rows
 
 
-def _finish_line(runs: Sequence[Run]) -> tuple[str, float]:
+def _finish_line(runs: Sequence[RegressionRun]) -> tuple[str, float]:
     """The goal in words, and as a cost. Any converged run has met it."""
     problem = runs[0].problem
     if problem.minimum is None:
@@ -49,7 +49,7 @@ def _finish_line(runs: Sequence[Run]) -> tuple[str, float]:
     return goal, problem.minimum + converged
 
 
-def _work_to_settle(run: Run, line: float) -> list[float]:
+def _work_to_settle(run: RegressionRun, line: float) -> list[float]:
     """On each clock. A run that only dips past the line has not arrived."""
     steps = run.history.quick_steps()
     place = settled_at(run.plan, run.history.costs(steps), line)
@@ -58,7 +58,7 @@ def _work_to_settle(run: Run, line: float) -> list[float]:
     return [float(on_clock(run, steps[[place]], clock)[0]) for clock in CLOCKS]
 
 
-def _ending(run: Run) -> str:
+def _ending(run: RegressionRun) -> str:
     if run.verdict == "unfinished" and run.diagnosis.last_gap <= CLOSE_ENOUGH:
         return "Only just arrived"
     return HEADLINES[run.verdict]

@@ -8,8 +8,8 @@ import numpy as np
 from gdviz.core.arrays import Floats
 from gdviz.core.fan import fan
 from gdviz.core.optimizers import is_linear
+from gdviz.core.regression_run import RegressionRun
 from gdviz.core.rounding import round_down, round_up
-from gdviz.core.run import Run
 from gdviz.core.sampling import VARIANTS
 from gdviz.core.work_limits import MOST_QUICK_STEPS
 from gdviz.workspace.prepared import RUNS_OF_WORK, PreparedData
@@ -74,15 +74,18 @@ def _with_optimizer(prepared: PreparedData, settings: Settings, name: str) -> Se
     return replace(racer, lr=max(plan.learning_rate, plain / 2))
 
 
-def sweep(prepared: PreparedData, run: Run) -> tuple[Floats, Floats, int]:
+def sweep(prepared: PreparedData, run: RegressionRun) -> tuple[Floats, Floats, int]:
     """Rates, the final cost at each, and the steps that each run could afford."""
     steps = min(run.plan.steps, max(1, RUNS_OF_WORK * prepared.most_steps(run.plan) // SWEEP_RATES))
-    rates = rates_across(run.problem, run.plan, SWEEP_RATES)
+    rates = rates_across(prepared, run.plan, SWEEP_RATES)
     ends = fan(run.problem, replace(run.plan, steps=steps), rates)
     return np.array(rates), np.array([end.final_cost for end in ends]), steps
 
 
-def reseeded(prepared: PreparedData, run: Run) -> Iterator[Run]:
+def reseeded(prepared: PreparedData, run: RegressionRun) -> Iterator[RegressionRun]:
     seeds = min(MOST_SEEDS, RUNS_OF_WORK * prepared.most_steps(run.plan) // run.plan.steps)
     plan = replace(run.plan, tolerance=None)
-    return (Run(prepared.problem, replace(plan, seed=plan.seed + more)) for more in range(seeds))
+    return (
+        RegressionRun(prepared.problem, replace(plan, seed=plan.seed + more))
+        for more in range(seeds)
+    )

@@ -8,42 +8,48 @@ import numpy as np
 from gdviz.core.defaults import usual_rate
 from gdviz.core.optimizers import Adaptive
 from gdviz.core.plan import Plan
-from gdviz.core.problem import Problem
-from gdviz.core.run import Run
 from gdviz.core.stability import stability_limit
+from gdviz.core.surfaces.pace import usual_surface_rate
 from gdviz.figures.labels import limit_in_words, number
 from gdviz.figures.style import Json
 from gdviz.figures.timeline import changes_met
-from gdviz.workspace.prepared import PreparedData
+from gdviz.workspace.grounds import Ground
 from gdviz.workspace.settings import SCHEDULE, Settings
+from gdviz.workspace.surfaces import PreparedSurface
 
 
-def at_any_rate(prepared: PreparedData, settings: Settings, after: int) -> Plan:
+def at_any_rate(ground: Ground, settings: Settings, after: int) -> Plan:
     """The plan once a rate is given. From the start, it may have other steps and no decay."""
-    return prepared.plan(settings if after else replace(settings, lr=1.0, resume=()))
+    return ground.plan(settings if after else replace(settings, lr=1.0, resume=()))
 
 
-def rate_span(problem: Problem, plan: Plan) -> tuple[float, float]:
+def rate_span(ground: Ground, plan: Plan) -> tuple[float, float]:
     """Powers of ten that bracket the interesting rates, whatever the rate is now."""
-    if limit := stability_limit(problem, plan):
+    if isinstance(ground, PreparedSurface):
+        good = math.log10(usual_surface_rate(ground.surface, plan.start, plan.optimizer))
+        return good - 2, good + 2
+    if limit := stability_limit(ground.problem, plan):
         beyond = 2 if limit.kind == "safe" else 0.6  # Trouble may begin far above a safe bound.
         return math.log10(limit.rate) - 4, math.log10(limit.rate) + beyond
-    good = math.log10(usual_rate(problem, plan))
+    good = math.log10(usual_rate(ground.problem, plan))
     return good - 2.5, good + 2.5
 
 
-def rates_across(problem: Problem, plan: Plan, count: int) -> list[float]:
+def rates_across(ground: Ground, plan: Plan, count: int) -> list[float]:
     """Evenly along the bar, in two digits."""
-    return [float(f"{rate:.2g}") for rate in np.logspace(*rate_span(problem, plan), count)]
+    return [float(f"{rate:.2g}") for rate in np.logspace(*rate_span(ground, plan), count)]
 
 
-def rate_bar(run: Run, automatic: bool) -> Json:
+def rate_bar(ground: Ground, settings: Settings) -> Json:
+    run = ground.run(settings)
     plan, limit = run.plan, run.limit
     legs = [(0, plan.learning_rate), *changes_met(run)]
     powers = [math.log10(rate) for _, rate in legs]
-    low, high = rate_span(run.problem, plan)
+    low, high = rate_span(ground, plan)
     label = limit_in_words(limit) if limit else "limit unknown"
-    if isinstance(plan.optimizer, Adaptive):
+    if settings.is_surface:
+        label = ""
+    elif isinstance(plan.optimizer, Adaptive):
         label = f"{plan.optimizer.title} has no stability limit"
 
     def decay(since: int) -> str:
@@ -56,5 +62,5 @@ def rate_bar(run: Run, automatic: bool) -> Json:
         "limit": run.stability_limit,
         "isOnlyABound": limit is not None and limit.kind == "safe",
         "limitLabel": label,
-        "auto": automatic and len(legs) == 1,
+        "auto": settings.lr is None and len(legs) == 1,
     }

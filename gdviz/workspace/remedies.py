@@ -6,8 +6,8 @@ from typing import Any
 
 from gdviz.core.checks import InputError
 from gdviz.core.distance import CLOSE_ENOUGH
+from gdviz.core.regression_run import RegressionRun
 from gdviz.core.rounding import round_up
-from gdviz.core.run import Run
 from gdviz.core.work_limits import MOST_QUICK_STEPS
 from gdviz.workspace.cache import Cache
 from gdviz.workspace.prepared import RUNS_OF_WORK, PreparedData, prepare
@@ -36,16 +36,16 @@ class Remedy:
 _found: Cache[list[Remedy]] = Cache(4, lambda found: 4000)
 
 
-def needs_remedy(run: Run) -> bool:
+def needs_remedy(run: RegressionRun) -> bool:
     return run.verdict not in ("converged", "stopped-early")
 
 
-def remedies(prepared: PreparedData, settings: Settings, run: Run) -> list[Remedy]:
+def remedies(prepared: PreparedData, settings: Settings, run: RegressionRun) -> list[Remedy]:
     """A class that drags one rate bar meets the same few runs, so they are searched for once."""
     return _found.get_or_make((prepared.key, settings), lambda: _search(prepared, settings, run))
 
 
-def _search(prepared: PreparedData, settings: Settings, run: Run) -> list[Remedy]:
+def _search(prepared: PreparedData, settings: Settings, run: RegressionRun) -> list[Remedy]:
     kinds_of_idea = {
         "noise-floor": [_decays, _larger_batches],
         "overfitting": [_lower_degrees, _penalties, _early_stops],
@@ -58,14 +58,14 @@ def _search(prepared: PreparedData, settings: Settings, run: Run) -> list[Remedy
     return [remedy for remedy in found if remedy]
 
 
-def is_worth_trying_unasked(prepared: PreparedData, run: Run) -> bool:
+def is_worth_trying_unasked(prepared: PreparedData, run: RegressionRun) -> bool:
     """A trial can be twenty times the work of the run itself, and a low noise floor is no fault."""
     if run.verdict == "noise-floor" and run.diagnosis.gap < FAR_OFF:
         return False
     return run.runner.products * run.plan.steps <= 2.5e5 and prepared.problem.columns.size <= 1e6
 
 
-def _has_worked(before: Run, after: Run) -> bool:
+def _has_worked(before: RegressionRun, after: RegressionRun) -> bool:
     """Converged, or for a noisy run, at a noise floor that is closer and low, or half as high."""
     if before.verdict == "overfitting":
         is_sound = after.verdict not in ("overfitting", "diverged")
@@ -83,14 +83,14 @@ def _has_worked(before: Run, after: Run) -> bool:
     return closer and after.final_cost < 1.1 * after.problem.bottom_cost
 
 
-def _does_better_held_out(before: Run, after: Run) -> bool:
+def _does_better_held_out(before: RegressionRun, after: RegressionRun) -> bool:
     assert before.validation_cost is not None and after.validation_cost is not None
     end = after.validation_cost[-1]
     return bool(end < 0.8 * before.validation_cost[-1] and end < after.validation_cost[0])
 
 
 def _first_that_works(
-    prepared: PreparedData, settings: Settings, run: Run, ideas: Iterator[Changes]
+    prepared: PreparedData, settings: Settings, run: RegressionRun, ideas: Iterator[Changes]
 ) -> Remedy | None:
     work, tried = 0.0, [(prepared.key.model, run.plan)]
     for changes in ideas:
@@ -107,7 +107,7 @@ def _first_that_works(
         if (data.key.model, plan) in tried:
             continue
         tried.append((data.key.model, plan))
-        after = Run(data.problem, plan)
+        after = RegressionRun(data.problem, plan)
         if _has_worked(run, after):
             if trial.steps:  # They may have been cut to what is allowed.
                 trial = replace(trial, steps=plan.steps)
@@ -122,7 +122,7 @@ def _longer(steps: float) -> int:
     return round_up(min(max(steps, 1), MOST_QUICK_STEPS))
 
 
-def _same_pace(run: Run) -> Changes:
+def _same_pace(run: RegressionRun) -> Changes:
     """The run's rate, steps and decay, so that automatic ones do not follow another change."""
     plan = run.plan
     pace: Changes = {"lr": plan.learning_rate, "steps": plan.steps}
@@ -135,7 +135,7 @@ def _settling_half_life(steps: int) -> float:
     return max(round(steps / HALF_LIVES), 1)
 
 
-def _decays(run: Run) -> Iterator[Changes]:
+def _decays(run: RegressionRun) -> Iterator[Changes]:
     plan = run.plan
     # In a fixed order the same rows always form the short batch, and so always count for more.
     same = _same_pace(run) | {"sampling": plan.batching.sampling.replace("in-order", "shuffle")}
@@ -153,34 +153,34 @@ def _decays(run: Run) -> Iterator[Changes]:
     yield AFRESH | {"variant": "batch", "optimizer": "plain"}
 
 
-def _larger_batches(run: Run) -> Iterator[Changes]:
+def _larger_batches(run: RegressionRun) -> Iterator[Changes]:
     size, rows = run.plan.batching.size, run.problem.rows
     for larger in (16 * size, 5 * size, 64 * size):
         if larger <= rows / 2:  # Any larger leaves a short batch that is as noisy as before.
             yield _same_pace(run) | {"variant": "mini-batch", "batch": larger}
 
 
-def _lower_degrees(run: Run) -> Iterator[Changes]:
+def _lower_degrees(run: RegressionRun) -> Iterator[Changes]:
     degree = run.problem.model.degree
     for lower in (degree // 4, degree // 2, 2, 1):
         if 1 <= lower < degree:
             yield AUTOMATIC | {"degree": lower}
 
 
-def _penalties(run: Run) -> Iterator[Changes]:
+def _penalties(run: RegressionRun) -> Iterator[Changes]:
     for l2 in (0.01, 0.1, 1.0):
         if l2 > run.problem.model.l2:
             yield AUTOMATIC | {"l2": l2}
     yield AFRESH | {"l2": max(run.problem.model.l2, 0.1), "optimizer": "plain", "variant": "batch"}
 
 
-def _early_stops(run: Run) -> Iterator[Changes]:
+def _early_stops(run: RegressionRun) -> Iterator[Changes]:
     epochs_to_best = (run.best_step or 0) / run.plan.batching.steps_per_epoch
     for patience in (round_up(max(epochs_to_best / 2, 1)), 1):
         yield _same_pace(run) | {"patience": int(patience)}
 
 
-def _slower_decays(run: Run) -> Iterator[Changes]:
+def _slower_decays(run: RegressionRun) -> Iterator[Changes]:
     plan = run.plan
     if not plan.batching.noisy:  # With no noise to quieten, it needs no decay at all.
         yield {"schedule": "constant"}
@@ -189,7 +189,7 @@ def _slower_decays(run: Run) -> Iterator[Changes]:
             yield _same_pace(run) | {"half_life": half_life}
 
 
-def _cures(run: Run) -> Iterator[Changes]:
+def _cures(run: RegressionRun) -> Iterator[Changes]:
     """The smallest change first."""
     cause, steps = run.diagnosis.cause, run.plan.steps
     more = run.diagnosis.steps_to_go or 4 * steps

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from gdviz.core.model import Model
 from gdviz.core.optimizers import Optimizer
 from gdviz.core.plan import Plan
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.figures.labels import number
 
 
-def describe_change(before: Run, after: Run) -> str:
+def describe_change(before: RegressionRun, after: RegressionRun) -> str:
     label = ", ".join(_differences(before, after))
     return label[:1].upper() + label[1:]
 
 
-def _differences(before: Run, after: Run) -> Iterator[str]:
+def _differences(before: RegressionRun, after: RegressionRun) -> Iterator[str]:
     old, new = before.plan, after.plan
     yield from _model_differences(before.problem.model, after.problem.model)
     if new.patience != old.patience:

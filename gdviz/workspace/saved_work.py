@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from gdviz.figures.kept_runs import KeptRun
 from gdviz.workspace.own_data import EditedCopy, OwnData, PendingUpload
+from gdviz.workspace.progress import Progress
 from gdviz.workspace.settings import Settings
 from gdviz.workspace.sources import Source
 
@@ -25,9 +26,9 @@ class SavedWork:
     columns: Mapping[str, tuple[tuple[str, ...], str]] = field(default_factory=dict)
     # By the source's key, x and y.
     kept_runs: Mapping[tuple[Hashable, ...], tuple[KeptRun, ...]] = field(default_factory=dict)
-    # By lesson: the prediction, and the last attempt at its challenge.
-    answers: Mapping[str, str] = field(default_factory=dict)
-    attempts: Mapping[str, str] = field(default_factory=dict)
+    formula: str = ""  # The last that they typed.
+    progress: Progress | None = None  # None until it has been read from the browser.
+    attempts: Mapping[str, str] = field(default_factory=dict)  # The last, by lesson.
 
     @property
     def sources(self) -> set[Source]:

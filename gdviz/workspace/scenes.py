@@ -3,17 +3,17 @@
 from collections.abc import Hashable
 from weakref import WeakKeyDictionary
 
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.figures.animation import as_json
 from gdviz.figures.scene import build_scene
 from gdviz.figures.timeline import entries_for
 from gdviz.workspace.state import State
 
 # A scene holds some of the rows, so it must not outlive its run.
-_latest: WeakKeyDictionary[Run, tuple[Hashable, str]] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[RegressionRun, tuple[Hashable, str]] = WeakKeyDictionary()
 
 
-def scene_of(state: State, run: Run) -> str:
+def scene_of(state: State, run: RegressionRun) -> str:
     """As JSON."""
     axes, kept, step = state.settings.axes, state.kept_runs, state.playback.typed_step
     made = _latest.get(run)

@@ -13,6 +13,7 @@ from gdviz.core.sampling import VARIANTS
 from gdviz.core.work_limits import MOST_QUICK_STEPS
 from gdviz.data.examples import EXAMPLES
 from gdviz.data.limits import MOST_FEATURES, MOST_ROWS
+from gdviz.workspace.gallery import FIRST_EXHIBIT, GALLERY
 from gdviz.workspace.value_types import Choice, Flag, Number, Pair, Several, Text, ValueType
 
 MOST_RACERS = 6
@@ -72,6 +73,24 @@ class Settings:
     slope: float = setting(2.0, "Slope", Number(-1e6, 1e6))
     intercept: float = setting(1.0, "Intercept", Number(-1e6, 1e6))
     noise: float = setting(1.0, "Noise", Number(0, 1e6, increment=0.5))
+
+    # A surface. With one of these two, the data and the model have no effect.
+    surface: str = setting(
+        "", "Surface", Choice({"": "None"} | {name: each.title for name, each in GALLERY.items()})
+    )
+    formula: str = setting("", "Formula", Text())
+    window: tuple[float, ...] = setting(
+        (),
+        "Map",
+        Several(Number(-1e9, 1e9), 4),
+        "The lowest and highest x, and then those of y. Minima are looked for from all over it.",
+    )
+    gradient_noise: float = setting(
+        0.0,
+        "Gradient noise",
+        Number(0, 1e6, increment=0.5),
+        "A random push on each gradient, as sampled rows give. This is its standard deviation.",
+    )
 
     # The model.
     loss: str = setting(
@@ -173,7 +192,7 @@ class Settings:
         0,
         "Seed",
         Number(0, 10**9, whole=True),
-        "The same seed draws, and holds out, the same rows.",
+        "The same seed gives the same random choices.",
     )
     optimizer: str = setting("plain", "Optimizer", OPTIMIZER)
     beta: float = setting(
@@ -233,6 +252,13 @@ class Settings:
         Choice({"updates": "Updates", "epochs": "Epochs", "examples": "Examples seen"}),
     )
     axes: tuple[int, ...] = setting((), "Axes", Several(Number(0, MOST_TERMS, whole=True), 2))
+    in_3d: bool = setting(False, "Show in 3-D", Flag())
+    basins: bool = setting(
+        False,
+        "Colour by destination",
+        Flag(),
+        "Runs this descent from every start, and colours each by the minimum that it ends near.",
+    )
     log: bool = setting(False, "Log scale", Flag())
     present: bool = setting(False, "Present", Flag())
 
@@ -240,6 +266,7 @@ class Settings:
     lesson: str = setting("", "Lesson", Text())
     challenge: bool = setting(False, "Challenge", Flag())
     attempt: str = setting("", "Attempt", Text())
+    summary: bool = setting(False, "Summary", Flag())
 
     def __post_init__(self) -> None:
         for name, declared in DECLARATIONS.items():
@@ -250,6 +277,10 @@ class Settings:
     def beta_name(self) -> str | None:
         """The chosen optimizer's own name for β, if it has one."""
         return next((name for name in vars(OPTIMIZERS[self.optimizer]) if "beta" in name), None)
+
+    @property
+    def is_surface(self) -> bool:
+        return bool(self.surface or self.formula)
 
     @property
     def kind(self) -> str:
@@ -293,6 +324,7 @@ class Settings:
             tolerance=self.tolerance,
             patience=self.patience if self.validation else None,
             rate_changes=self.resume,
+            noise=self.gradient_noise if self.is_surface else 0,
         )
 
     def values_of(self, *names: str) -> dict[str, Any]:
@@ -300,6 +332,8 @@ class Settings:
 
     def reset(self) -> "Settings":
         """The defaults, with this data and this screen."""
+        if self.is_surface:
+            return replace(DEFAULTS, **self.values_of("surface", "formula", "present", "lesson"))
         kept = self.values_of(*DATA_SETTINGS, "variant", "view", "present", "lesson")
         if self.kind == "classifier":
             kept["loss"] = self.loss
@@ -342,6 +376,7 @@ DECLARATIONS: dict[str, Declaration] = {
     each.name: each.metadata["declaration"] for each in fields(Settings)
 }
 DEFAULTS = Settings()
+FIRST_SURFACE = Settings(surface=FIRST_EXHIBIT)
 DATA_SETTINGS = ("data", "x", "y", "sheet", "keep", "rows", "slope", "intercept", "noise")
 MODEL_SETTINGS = ("loss", "delta", "degree", "l2", "l1", "no_intercept", "validation", "patience")
 DESCENT_SETTINGS = (
@@ -349,8 +384,8 @@ DESCENT_SETTINGS = (
     *("schedule", "half_life", "tolerance", "resume", "rates", "schedules", "half_lives"),
 )
 RACE_SETTINGS = ("race", "optimizers", "batches", "rates", "schedules", "half_lives")
-VIEW_SETTINGS = ("view", "racer", "clock", "axes", "log", "present")
-LESSON_SETTINGS = ("lesson", "challenge", "attempt")
+VIEW_SETTINGS = ("view", "racer", "clock", "axes", "in_3d", "basins", "log", "present")
+LESSON_SETTINGS = ("lesson", "challenge", "attempt", "summary")
 _SUITED_TO_A_TABLE = (
     *("x", "y", "keep", "delta", "axes"),
     *("lr", "steps", "scale", "start", "resume", "rates"),

@@ -7,12 +7,15 @@ from typing import Any
 
 from gdviz.data.limits import TableError
 from gdviz.figures.kept_runs import KeptRun
+from gdviz.workspace.grounds import Ground
 from gdviz.workspace.library import library
 from gdviz.workspace.own_data import is_own
 from gdviz.workspace.prepared import PreparedData, prepare
+from gdviz.workspace.progress import Progress
 from gdviz.workspace.saved_work import SavedWork
-from gdviz.workspace.settings import DEFAULTS, Settings
+from gdviz.workspace.settings import DEFAULTS, FIRST_SURFACE, Settings
 from gdviz.workspace.sources import Source
+from gdviz.workspace.surfaces import prepare_surface
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Playback:
     previews_after: int | None = None  # A drag has begun, of the rate after so many steps.
     paused_at: int | None = None
     typed_step: int | None = None
+    awaits_outcome: bool = False  # A prediction has just been made.
     seeks: int = 0  # Counts the typed steps, each of which the player goes to once.
 
 
@@ -28,6 +32,9 @@ class Playback:
 class State:
     page: str = "home"
     settings: Settings = field(default_factory=DEFAULTS.at_opening)
+    # Data and surfaces each have their settings. These are the ones that this page does not show.
+    set_aside: Settings = FIRST_SURFACE
+    refused_formula: str = ""
     work: SavedWork = field(default_factory=SavedWork)
     notices: tuple[str, ...] = ()
     playback: Playback = field(default_factory=Playback)
@@ -42,6 +49,10 @@ class State:
     @cached_property
     def prepared(self) -> PreparedData:
         return prepare(self.source_of(self.settings), self.settings)
+
+    @property
+    def ground(self) -> Ground:
+        return prepare_surface(self.settings) if self.settings.is_surface else self.prepared
 
     @property
     def fit_key(self) -> tuple[Hashable, ...]:
@@ -59,6 +70,10 @@ class State:
     @property
     def kept_runs(self) -> tuple[KeptRun, ...]:
         return self.work.kept_runs.get(self.fit_key, ())
+
+    @property
+    def progress(self) -> Progress:
+        return self.work.progress or Progress()
 
     def telling(self, *notices: str) -> "State":
         return replace(self, notices=tuple(dict.fromkeys([*self.notices, *notices])))

@@ -5,7 +5,7 @@ import math
 from gdviz.core.distance import CLOSE_ENOUGH, coefficient_gaps, gap
 from gdviz.core.objective import accuracy
 from gdviz.core.optimizers import Plain
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.figures.labels import Labels, number
 
 HEADLINES = {
@@ -18,11 +18,16 @@ HEADLINES = {
     "overfitting": "Overfitting",
     "stopped-early": "Stopped early",
     "levelled-off": "Levelled off",
+    "local-minimum": "In a local minimum",
+    "saddle": "At a saddle or hilltop",
+    "plateau": "On a plateau",
+    "left-domain": "Left the domain",
+    "falling": "Still falling",
 }
 FAR_OFF = 0.05  # A coefficient that ends this far from the best fit's is always named.
 
 
-def explain(run: Run, labels: Labels) -> str:
+def explain(run: RegressionRun, labels: Labels) -> str:
     whole_stories = {
         "diverged": _diverged,
         "no-minimum": _no_minimum,
@@ -42,7 +47,7 @@ def explain(run: Run, labels: Labels) -> str:
     return f"{motion}; {ending}." if is_far_off else f"{motion}."
 
 
-def complaint_about(run: Run, labels: Labels) -> str:
+def complaint_about(run: RegressionRun, labels: Labels) -> str:
     """With a rare class, a high accuracy can mean nothing."""
     problem = run.problem
     if not problem.classes:
@@ -53,12 +58,12 @@ def complaint_about(run: Run, labels: Labels) -> str:
     return f"But it is right no more often than always answering “{labels.classes[ones > 0.5]}”."
 
 
-def _best(run: Run, labels: Labels) -> str:
+def _best(run: RegressionRun, labels: Labels) -> str:
     is_another = gap(run.problem, run.diagnosis.goal - run.problem.bottom.theta) > CLOSE_ENOUGH
     return "one of several equally good best fits" if is_another else labels.best
 
 
-def _ending(run: Run, labels: Labels) -> tuple[str, bool]:
+def _ending(run: RegressionRun, labels: Labels) -> tuple[str, bool]:
     """Where the worst coefficient ends, or a curve's cost, and whether that is far off."""
     problem, goal = run.problem, run.diagnosis.goal
     if labels.is_curve:
@@ -85,13 +90,13 @@ def _told_apart(first: float, second: float) -> tuple[str, str]:
     return number(first, digits), number(second, digits)
 
 
-def _exact_limit(run: Run) -> float | None:
+def _exact_limit(run: RegressionRun) -> float | None:
     """A safe bound says nothing of what happens above it."""
     limit = run.limit
     return limit.rate if limit and limit.kind != "safe" else None
 
 
-def _converged(run: Run, labels: Labels) -> str:
+def _converged(run: RegressionRun, labels: Labels) -> str:
     step, limit = run.diagnosis.converged_at, _exact_limit(run)
     best = _best(run, labels)
     text = f"from step {step:,} to the end, the fit is within {CLOSE_ENOUGH:.1%} of {best}"
@@ -100,7 +105,7 @@ def _converged(run: Run, labels: Labels) -> str:
     return text
 
 
-def _no_minimum(run: Run) -> str:
+def _no_minimum(run: RegressionRun) -> str:
     rows = "training row" if run.problem.model.validation else "row"
     side = "on its own side"
     if run.problem.bottom.kind == "touching":
@@ -113,7 +118,7 @@ def _no_minimum(run: Run) -> str:
     )
 
 
-def _overfitting(run: Run) -> str:
+def _overfitting(run: RegressionRun) -> str:
     overfit = run.diagnosis.overfit
     assert overfit is not None
     training, held_out = number(overfit.training, 3), number(overfit.held_out, 3)
@@ -122,10 +127,10 @@ def _overfitting(run: Run) -> str:
     return f"{text}, which did best at step {run.best_step:,}" if overfit.has_climbed else text
 
 
-def _stopped_early(run: Run) -> str:
+def _stopped_early(run: RegressionRun) -> str:
     epochs = "epoch" if run.plan.patience == 1 else f"{run.plan.patience:,} epochs"
     assert run.validation_cost is not None
-    best, last = (number(cost, 3) for cost in run.validation_cost[[run.best_step, -1]])
+    best, last = (number(cost, 3) for cost in (run.validation_cost.min(), run.validation_cost[-1]))
     if run.best_step == 0:
         return (
             f"no step did better on the held-out rows than the start, which cost {best} on them. "
@@ -137,7 +142,7 @@ def _stopped_early(run: Run) -> str:
     )
 
 
-def _unfinished(run: Run, labels: Labels, ending: str) -> str:
+def _unfinished(run: RegressionRun, labels: Labels, ending: str) -> str:
     if run.diagnosis.last_gap <= CLOSE_ENOUGH:
         return (
             f"it has only just come within {CLOSE_ENOUGH:.1%} of {_best(run, labels)}, "
@@ -151,7 +156,7 @@ def _unfinished(run: Run, labels: Labels, ending: str) -> str:
     return f"{text}; {_wait(run, more)}" if more else text
 
 
-def _cause(run: Run) -> str:
+def _cause(run: RegressionRun) -> str:
     valley = f"a valley {number(run.problem.condition_number, 2)} times steeper across than along"
     terms = "features" if run.problem.model.degree == 1 else "terms"
     return {
@@ -165,7 +170,7 @@ def _cause(run: Run) -> str:
     }[str(run.diagnosis.cause)]
 
 
-def _wait(run: Run, more: float) -> str:
+def _wait(run: RegressionRun, more: float) -> str:
     if more == math.inf:
         return "it will practically never arrive"
     steps = "1 more step" if more == 1 else f"about {float(f'{more:.2g}'):,.0f} more steps"
@@ -174,7 +179,7 @@ def _wait(run: Run, more: float) -> str:
     return f"it needs {steps}"
 
 
-def _oscillating(run: Run) -> str:
+def _oscillating(run: RegressionRun) -> str:
     rate, limit = run.diagnosis.last_rate, _exact_limit(run)
     if limit is None:
         is_plain = isinstance(run.plan.optimizer, Plain)
@@ -198,13 +203,13 @@ def _oscillating(run: Run) -> str:
     return f"it is still swinging across the valley, because {why}"
 
 
-def _rate_now(run: Run) -> str:
+def _rate_now(run: RegressionRun) -> str:
     if run.plan.schedule == "constant":
         return "a constant rate"
     return f"a rate that is still {number(run.diagnosis.last_rate, 2)}"
 
 
-def _noise_floor(run: Run) -> str:
+def _noise_floor(run: RegressionRun) -> str:
     batching = run.plan.batching
     minimum, excess = run.problem.bottom_cost, run.diagnosis.excess_cost
     above = f"{number(100 * excess / minimum, 2)}%" if excess < 100 * minimum else number(excess, 2)
@@ -217,7 +222,7 @@ def _noise_floor(run: Run) -> str:
     return f"each step sees only {rows}, so at {_rate_now(run)} the fit keeps jittering, {cost}"
 
 
-def _diverged(run: Run) -> str:
+def _diverged(run: RegressionRun) -> str:
     why = _too_large(run)
     if run.diagnosis.leg_start:
         why = f"after step {run.diagnosis.leg_start:,}, {why}"
@@ -232,7 +237,7 @@ def _diverged(run: Run) -> str:
     return f"{why}, and has not yet decayed below it"
 
 
-def _too_large(run: Run) -> str:
+def _too_large(run: RegressionRun) -> str:
     rate, limit = run.diagnosis.leg.learning_rate, _exact_limit(run)
     if limit is None:
         return f"the rate {number(rate)} is far too large for this data"

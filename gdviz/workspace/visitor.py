@@ -26,9 +26,12 @@ class Visitor:
     def page(self) -> str:
         return self._state.page
 
-    def state(self) -> State:
-        """Another tab, or the instructor, may have taken its data away since it was last read."""
-        return self._perform(settle)
+    def state(self, upkeep: Callable[[State], State] = lambda state: state) -> State:
+        """Another tab, or the instructor, may have taken its data away since it was last read.
+
+        `upkeep` is no act of the visitor's, so it leaves their notices as they are.
+        """
+        return self._perform(lambda state: upkeep(settle(state)))
 
     def act(
         self, action: Callable[Concatenate[State, P], State], *args: P.args, **kwargs: P.kwargs

@@ -6,7 +6,7 @@ import numpy as np
 
 import gdviz
 from gdviz.core.optimizers import OPTIMIZERS
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.data.examples import EXAMPLES
 from gdviz.workspace.links import settings_of, short_query
 from gdviz.workspace.prepared import PreparedData, prepare
@@ -76,14 +76,14 @@ def truth_of(prepared, settings, run):
 class Case:
     prepared: PreparedData
     settings: Settings
-    run: Run
+    run: RegressionRun
     truth: Truth
     sentence: str
 
     @classmethod
     def of(cls, settings, source=None):
         prepared = prepare(source or example_source(settings), settings)
-        run = Run(prepared.problem, prepared.plan(settings))
+        run = RegressionRun(prepared.problem, prepared.plan(settings))
         return cls(
             prepared,
             settings,
@@ -93,7 +93,7 @@ class Case:
         )
 
     def rerun(self, **changes):
-        return Run(self.run.problem, replace(self.run.plan, **changes))
+        return RegressionRun(self.run.problem, replace(self.run.plan, **changes))
 
     def __str__(self):
         query = "&".join(f"{name}={value}" for name, value in short_query(self.settings).items())

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gdviz.core.fan import fan
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.workspace import previews as previews_module
 from gdviz.workspace.actions.changes import change
 from gdviz.workspace.actions.data import forget_data
@@ -58,7 +58,7 @@ def test_a_fan_ends_each_run_where_it_would_end_alone(open_tab):
     problem, plan = state.prepared.problem, state.prepared.plan(state.settings)
     runs = list(fan(problem, plan, [1e-5, 0.05, 50]))
     assert [run.history.stopped_by for run in runs] == [None, "tolerance", "overflow"]
-    assert [run.steps for run in runs] == [Run(problem, run.plan).steps for run in runs]
+    assert [run.steps for run in runs] == [RegressionRun(problem, run.plan).steps for run in runs]
 
 
 @pytest.mark.parametrize("name", ["2-the-rate", "9-momentum"])

@@ -16,13 +16,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdviz.core.arrays import Floats
-from gdviz.core.objective import Objective
+from gdviz.core.objective import Objective, Rows
 from gdviz.core.optimizers import Optimizer
 from gdviz.core.walk import Step, walk
 
 
 def walk_composed(
-    bowl: Objective, optimizer: Optimizer, start: Floats, steps: Sequence[Step], segments: int
+    bowl: Objective[Rows], optimizer: Optimizer, start: Floats, steps: Sequence[Step], segments: int
 ) -> Floats:
     """Every state, indexed [part, parameter, step].
 
@@ -37,7 +37,7 @@ def walk_composed(
 
 
 def segment_maps(
-    bowl: Objective, optimizer: Optimizer, shape: tuple[int, ...], steps: Sequence[Step]
+    bowl: Objective[Rows], optimizer: Optimizer, shape: tuple[int, ...], steps: Sequence[Step]
 ) -> Floats:
     """Each segment as a matrix [[A, b], [0, 1]] that acts on [state, 1].
 

@@ -85,7 +85,7 @@ function placed(rows, { theta }, scene) {
 
 // A logarithmic clock has no zero, so the start is drawn at its left edge.
 function onAxis({ panels }) {
-  const { type, range } = panels[1].layout.xaxis;
+  const { type, range } = panels.find(({ name }) => name === "cost").layout.xaxis;
   const edge = type === "log" ? 10 ** range[0] : 0;
   return (time) => Math.max(time, edge);
 }
@@ -112,6 +112,8 @@ const SHOWS = {
   cost: ({ run, now }, scene) => ({ x: [now(run.clock)].map(onAxis(scene)), y: [now(run.cost)] }),
   path: ({ run, soFar }) => ({ x: soFar(run.path[0]), y: soFar(run.path[1]) }),
   position: ({ run, now }) => ({ x: [now(run.path[0])], y: [now(run.path[1])] }),
+  path3d: ({ run, soFar }) => ({ x: soFar(run.theta[0]), y: soFar(run.theta[1]), z: soFar(run.cost) }),
+  position3d: ({ run, now }) => ({ x: [now(run.theta[0])], y: [now(run.theta[1])], z: [now(run.cost)] }),
   tangent({ run, now }) {
     const [x, y] = run.path.map((values, i) => [-1, 1].map((side) => now(values) + side * now(run.tangent[i])));
     return { x, y };

@@ -44,6 +44,7 @@ class Hand {
   begin(theta) {
     const { playback, scene, points } = this.player;
     points.end();
+    if (!this.isLine) this.player.showAllPanels();
     playback.set(Math.ceil(playback.position), false);
     this.tools.firstElementChild.textContent = `Drag ${this.isLine ? "the line, or its" : "the"} point on the landscape. The arrow points downhill.`;
     this.moveTo(scene.pair.map((j) => theta?.[j] ?? scene.runs[0].theta[j][0]));

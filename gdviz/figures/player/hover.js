@@ -11,6 +11,7 @@ class Hover {
     landscape.plot.addEventListener("pointerleave", this.clear);
     landscape.plot.addEventListener("pointermove", (event) => {
       const { scene } = player;
+      if (!scene.lookup) return;
       const pixels = landscape.overlay.pixelsOf(event);
       if (event.buttons || !landscape.overlay.holds(pixels)) return this.clear();
       const moment = momentOf(runAt(landscape.overlay.toValues(pixels), scene), 0);

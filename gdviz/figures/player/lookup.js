@@ -10,8 +10,11 @@ function neighbours(ticks, at) {
 const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
 
 // With one parameter, the second value of `place` is only the cost.
-function runAt(place, { lookup, pair, minimum, runs: [{ color }] }) {
-  const point = lookup.roundTo.map((unit, i) => Number((Math.round(place[i] / unit) * unit).toPrecision(15)));
+const pointAt = (place, { roundTo }) => roundTo.map((unit, i) => Number((Math.round(place[i] / unit) * unit).toPrecision(15)));
+
+function runAt(place, scene) {
+  const { lookup, pair, minimum, runs: [{ color }] } = scene;
+  const point = pointAt(place, scene);
   const away = pair.map((j, i) => point[i] - lookup.held[j]);
   const onTicks = lookup.toTicks.map((row) => dot(row, away));
   const cells = onTicks.reduce(

@@ -67,7 +67,7 @@ class Overlay {
     const knob = this.box.appendChild(Object.assign(element("span", `gd-handle ${className}`), { tabIndex: 0, role: "button", ariaLabel: label }));
     this.draggable(knob, { ...actions, grab: (...given) => (actions.grab?.(...given), knob.focus({ preventScroll: true })) });
     knob.onkeydown = (event) => {
-      if (!NUDGES[event.key]) return;
+      if (!NUDGES[event.key] || !knob.pixels) return;
       event.preventDefault();
       event.stopPropagation();
       actions.move(this.inside(knob.pixels.map((value, i) => value + NUDGES[event.key][i] * (event.shiftKey ? 20 : 4))));
@@ -78,6 +78,7 @@ class Overlay {
 
   put(knob, pixels) {
     knob.pixels = this.inside(pixels);
+    knob.classList.toggle("gd-beyond", !this.holds(pixels));
     knob.style.translate = knob.pixels.map((value) => `${value}px`).join(" ");
   }
 }

@@ -85,7 +85,7 @@ class Panel {
     this.home = structuredClone(layout);
     this.unzoom.hidden = !this.zoom;
     if (layout.xaxis?.type === "date") {
-      layout.xaxis.range = asDates(layout.xaxis.range);
+      Object.assign(layout.xaxis, { range: asDates(layout.xaxis.range), tickangle: 0, nticks: 4 });
       for (const trace of data) if (trace.x) trace.x = asDates(unpack(trace.x));
     }
     if (this.zoom) [layout.xaxis.range, layout.yaxis.range] = structuredClone(this.zoom);
@@ -98,7 +98,7 @@ class Panel {
     this.shapesAt(frame).forEach((shape, i) => Object.assign(data[this.moving[i]], shape));
 
     // At a new size, Plotly.react would leave the traces clipped to the old one.
-    const shape = `${layout.width} ${layout.height} ${size}`;
+    const shape = `${layout.width} ${layout.height} ${size} ${figure.name}`;
     const fresh = shape !== this.shape;
     this.shape = shape;
     Plotly[fresh ? "newPlot" : "react"](this.plot, data, layout, CONFIG);
@@ -106,7 +106,7 @@ class Panel {
     this.scene = frame?.scene;
     this.shading.place(this.scene, figure.shading);
     this.shading.paint(frame ?? {});
-    if (frame) this.overlay.place();
+    if (frame && !layout.scene) this.overlay.place();
   }
 
   rememberZoom() {
@@ -117,9 +117,17 @@ class Panel {
   }
 
   move(frame) {
+    if (this.home.scene) return this.moveIn3d(frame);
     this.shading.paint(frame);
     // A newer frame may interrupt this one, which Plotly reports as a rejection.
     Plotly.animate(this.plot, { data: this.shapesAt(frame), traces: this.moving }, AT_ONCE).catch(() => {});
+  }
+
+  // Plotly cannot animate in 3-D, and would fight a hand that is turning the scene.
+  moveIn3d(frame) {
+    if (this.plot.matches(":active")) return;
+    const shapes = this.shapesAt(frame);
+    Plotly.restyle(this.plot, Object.fromEntries(["x", "y", "z"].map((key) => [key, shapes.map((shape) => shape[key])])), this.moving);
   }
 
   shapesAt(frame) {
@@ -127,6 +135,12 @@ class Panel {
     const shapes = this.moving.map((index) => {
       const { meta, mode } = this.figure.data[index];
       const shape = SHOWS[meta.shows](frame.moments[meta.run], frame.scene, meta);
+      if (this.home.scene) {
+        const beyond = ["x", "y", "z"].map((key) => (i) => outside(this.home.scene[`${key}axis`])(shape[key][i]));
+        const isFar = (i) => beyond.some((measure) => measure(i) > (mode === "lines" ? 3 : 0));
+        away ||= mode === "markers" && isFar(0);
+        return Object.fromEntries(Object.entries(shape).map(([key, values]) => [key, values.map((value, i) => (isFar(i) ? null : value))]));
+      }
       const [across, up] = [this.home.xaxis, this.home.yaxis].map(outside);
       if (meta.shows === "position") away ||= across(shape.x[0]) > 0.5 || up(shape.y[0]) > 0.5;
       if (meta.shows === "cost") away ||= up(shape.y[0]) > 0;
@@ -153,10 +167,10 @@ class Panel {
 // Plotly does this for a new plot, but not always for a changed one, and circles would turn oval.
 function widenToEqualUnits({ xaxis, yaxis, width, height, margin }) {
   const pixels = [width - margin.l - margin.r, height - margin.t - margin.b].map((side) => Math.max(side, 1));
+  const unit = Math.max(...[xaxis, yaxis].map(({ range: [low, high] }, i) => (high - low) / pixels[i]));
   [xaxis, yaxis].forEach((axis, i) => {
-    const [low, high] = axis.range;
-    const more = ((high - low) / 2) * (pixels[i] / Math.min(...pixels) - 1);
-    axis.range = [low - more, high + more];
+    const middle = (axis.range[0] + axis.range[1]) / 2;
+    axis.range = [-0.5, 0.5].map((side) => middle + side * unit * pixels[i]);
   });
 }
 

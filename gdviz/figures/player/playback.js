@@ -16,7 +16,7 @@ class Playback {
     this.scrub.oninput = () => this.rest(Number(this.scrub.value));
     root.onkeydown = (event) => {
       const taken = event.target.matches(event.key === " " ? "button, select, input:not([type=range])" : "select, input");
-      if (!KEYS[event.key] || taken || this.scrub.closest("[inert]") || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (!KEYS[event.key] || taken || this.scrub.closest("[inert], .gd-waiting") || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       this[KEYS[event.key]]();
     };
@@ -64,6 +64,7 @@ class Playback {
     this.scrub.style.setProperty("--played", `${(100 * Math.ceil(this.position)) / (this.last || 1)}%`);
     this.root.classList.toggle("gd-playing", playing);
     if (!playing) this.root.classList.remove("gd-first-play");
+    if (this.position === this.last) this.root.classList.remove("gd-unfinished-play");
     this.button.ariaLabel = playing ? "Pause" : "Play";
   }
 }

@@ -38,13 +38,15 @@ class Player {
     }
     if (changed || this.look() !== this.drawnLook || options.log !== before.log) this.draw(options.log !== before.log);
     else this.move();
+    if (changed && options.opensByHand) this.hand?.begin();
   }
 
   // While a step is worked by hand, the player stays paused on it.
   followTheWorking(before, changed) {
     const { playback, options: { follow, seek } } = this;
     const goTo = (step) => playback.set(lastAt(this.scene.runs[0].steps, step), false);
-    if (!follow !== !before.follow) this.rateBar.carriesOn.checked = !follow;
+    // The working pauses the player, which is no wish to change the rate from that step alone.
+    if (!follow !== !before.follow) this.rateBar.carriesOn.checked = !follow || this.options.rate.legs.length > 1;
     if (seek && seek.id !== before.seek?.id) return goTo(seek.step);
     if (!follow || (before.follow && !changed)) return;
     const isFresh = !before.follow || this.options.replay !== before.replay;
@@ -58,6 +60,10 @@ class Player {
     if (this.options.follow) return;
     if (STILL.matches) this.playback.set(this.playback.last, false);
     else this.playback.play(this.playback.position);
+  }
+
+  showAllPanels() {
+    if (this.shownPanels().length === 1) this.shownPanels()[0].enlarge.click();
   }
 
   putToolsDown() {
@@ -76,17 +82,21 @@ class Player {
     const { runs } = this.scene;
     this.times = [...new Set(runs.flatMap((run) => [...run.clock]))].sort((a, b) => a - b);
     playback.last = this.times.length - 1;
-    if (fromTheTop && STILL.matches) playback.set(playback.last, false);
+    root.classList.toggle("gd-waiting", Boolean(this.options.waiting));
+    if (this.options.waiting || this.options.opensByHand) playback.set(0, false);
+    else if (fromTheTop && STILL.matches) playback.set(playback.last, false);
     else if (fromTheTop) playback.play(0);
     else if (playback.playing) playback.play(lastAt(this.times, time));
     else playback.set(lastAt(this.times, time), false);
     if (fromTheTop && playback.playing) root.classList.add("gd-first-play");
+    if (fromTheTop) root.classList.toggle("gd-unfinished-play", playback.playing && Boolean(this.options.holdsOutcome));
 
     Object.assign(root, { tabIndex: 0, role: "group", ariaLabel: "Player. Space plays, and the arrow keys step." });
     const hasMore = Boolean(runs[0].accuracy || runs[0].heldOutCost);
     root.classList.toggle("gd-race", runs.length > 1);
     root.classList.toggle("gd-long", scene.equation.isLong || hasMore);
     root.classList.toggle("gd-more", hasMore);
+    root.classList.toggle("gd-formula", !scene.points);
     root.style.setProperty("--accent", runs.length > 1 ? "#66728a" : runs[0].color);
     const chip = (label, color, title, message) => {
       const button = Object.assign(element("button", "", `${label} ✕`), { title, onclick: () => this.send(message) });
@@ -98,6 +108,7 @@ class Player {
       ...changes.map(({ since, rate }) => chip(`rate ${rate} after step ${GROUPED.format(since)}`, runs[0].color, "Undo this change", { unchange: since })),
       ...scene.keptRuns.map(({ label, color }) => chip(label, color, "Remove this kept run", { forget: label })),
     );
+    root.classList.toggle("gd-has-chips", changes.length > 0);
   }
 
   // While the rate is dragged, the whole run is the answer.
@@ -155,11 +166,15 @@ class Player {
   draw(setLog) {
     if (!this.root.clientWidth) return;
     const figures = (this.preview ?? this).scene.panels;
+    if (this.panels.length !== figures.length) {
+      this.panels.splice(0).forEach((panel) => panel.remove());
+      this.hover = this.hand = this.points = null;
+    }
     while (this.panels.length < figures.length) {
       this.panels.push(new Panel(this.part("panels"), this.send, () => this.draw(), () => this.showTools(this.frame())));
       setLog = true;
     }
-    if (this.scene.runs && !this.hover) this.addTools(this.panels[0], this.panels.at(-1));
+    if (this.scene.runs && !this.hover) this.addTools(this.panels[0], this.panels[this.scene.points ? 2 : 0]);
     const frame = this.frame();
     this.panels.forEach((panel, i) => {
       if (setLog) panel.log.checked = Boolean(this.options.log);
@@ -173,7 +188,7 @@ class Player {
 
   addTools(fit, landscape) {
     this.hover = new Hover(this, fit, landscape);
-    landscape.onClick = (place) => (this.hand?.run ? this.hand.moveTo(place) : this.send({ start: runAt(place, this.scene).point }));
+    landscape.onClick = (place) => (this.hand?.run ? this.hand.moveTo(place) : this.send({ start: pointAt(place, this.scene) }));
     if (this.options.points) [this.hand, this.points] = [new Hand(this, fit, landscape), new Points(this, fit)];
   }
 

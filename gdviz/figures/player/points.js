@@ -42,6 +42,12 @@ class Points {
     return this.player.options.points?.lines ?? [];
   }
 
+  // From left to right. A zoom may hide some.
+  linesInView() {
+    const places = this.lines.map((line) => [line, this.pixelsOf(line)]).filter(([, pixels]) => this.overlay.holds(pixels));
+    return places.sort((a, b) => a[1][0] - b[1][0]).map(([line]) => line);
+  }
+
   pixelsOf(line) {
     const { across, up } = this.player.scene.points;
     const row = this.lines.indexOf(line);
@@ -53,7 +59,7 @@ class Points {
     hand.end();
     this.isOn = true;
     this.panel.holdAxes(true);
-    const hint = scene.grid.axes.length > 1 ? "A new one gets the last one's class." : "The run follows.";
+    const hint = scene.grid.axes.length > 1 ? "It gets the ringed point's class." : "The run follows.";
     this.tools.firstElementChild.textContent = `Drag a point, or press beside them to add one. ${hint}`;
     this.player.move();
     this.knob.focus({ preventScroll: true });
@@ -80,13 +86,18 @@ class Points {
   }
 
   choose(line) {
-    this.line = this.lastTouched = line;
+    this.line = line;
+    this.knob.style.opacity = line ? 1 : 0;
+    if (!line) return;
+    this.lastTouched = line;
     this.overlay.put(this.knob, this.pixelsOf(line));
     this.overlay.trace(this.tether, []);
   }
 
   carry(pixels) {
+    if (this.line === undefined) return;
     this.isCarried = true;
+    this.knob.style.opacity = 1;
     this.overlay.put(this.knob, pixels);
     this.overlay.trace(this.tether, this.lines.includes(this.line) ? [this.pixelsOf(this.line), pixels] : []);
   }
@@ -96,7 +107,7 @@ class Points {
     if (!this.isCarried) return;
     this.isCarried = false;
     const place = this.overlay.toValues(this.knob.pixels);
-    this.player.send(this.line === null ? { add: place, like: this.lastTouched } : { move: this.line, to: place });
+    this.player.send(this.line === null ? { add: place, like: this.lastTouched ?? 0 } : { move: this.line, to: place });
     this.line ??= undefined; // So that it is added only once.
   }
 
@@ -106,14 +117,13 @@ class Points {
   }
 
   answerKey(event) {
-    const { across } = this.player.scene.points;
     const turn = !event.ctrlKey && !event.metaKey && TURNS[event.key];
     if (event.key === "z" && (event.ctrlKey || event.metaKey)) this.undo.click();
     else if (event.target !== this.knob) return;
     else if (event.key === "Delete" || event.key === "Backspace") this.remove();
     else if (turn) {
       this.drop();
-      const order = upTo(this.lines.length).sort((a, b) => across[a] - across[b]).map((row) => this.lines[row]);
+      const order = this.linesInView();
       this.choose(order.at((order.indexOf(this.line) + turn) % order.length));
     } else return;
     event.preventDefault();
@@ -126,6 +136,8 @@ class Points {
     root.classList.toggle("gd-editing", this.isOn);
     if (!this.isOn) return;
     this.undo.disabled = !options.points.canUndo;
-    if (!this.isCarried && !inFlight) this.choose(this.lines.includes(this.line) ? this.line : this.lines.at(-1));
+    if (this.isCarried || inFlight) return;
+    const inView = this.linesInView();
+    this.choose(inView.includes(this.line) ? this.line : this.lines.findLast((line) => inView.includes(line)));
   }
 }

@@ -67,10 +67,10 @@ class RateBar {
 
   previewsWanted = (after = this.after) => JSON.stringify([this.rate.previewsKey, after, this.rate.legs.filter(({ since }) => since < after)]);
 
-  // `isPaused` is for a run that is paused between its first step and its last.
+  // Paused on the way, a change applies from that step. Otherwise it mends the rate that is shown.
   atStep(step, isPaused) {
     const leg = this.rate?.legs.findLast(({ since }) => since <= step);
-    const pausedAt = isPaused && !this.rate?.bare ? step : 0;
+    const pausedAt = this.rate?.bare ? 0 : isPaused ? step : leg?.since;
     if (!leg || this.held || !this.settled || (leg === this.leg && pausedAt === this.pausedAt)) return;
     Object.assign(this, { leg, pausedAt });
     this.showRate();
@@ -81,7 +81,7 @@ class RateBar {
     this.after = carriesOn.checked ? pausedAt : 0;
     carriesOn.parentNode.hidden = !pausedAt;
     carriesOn.nextSibling.textContent = `after step ${GROUPED.format(pausedAt)}`;
-    this.bar.querySelector("b").textContent = pausedAt ? "Rate α" : "Learning rate α";
+    this.bar.querySelector("b").textContent = pausedAt ? "Rate α" : `Learning rate${this.rate.bare ? "" : " α"}`;
     this.slider.value = Math.log10(leg.rate);
     this.slider.ariaValueText = leg.rate;
     if (!this.editing) this.typed.value = leg.rate;
@@ -114,7 +114,8 @@ class RateBar {
       }),
     );
     auto.ariaPressed = rate.auto;
-    auto.hidden = keep.hidden = rate.bare;
+    auto.hidden = rate.bare;
+    keep.hidden = rate.canKeep === undefined;
     keep.disabled = !rate.canKeep;
   }
 }

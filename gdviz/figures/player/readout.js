@@ -16,7 +16,8 @@ function written(value, digits = 5) {
   return (value < 0 ? "−" : "") + text;
 }
 
-function equationOf({ run, frame }, { before, terms, factors, digits, after }) {
+function equationOf({ run, frame }, { before, terms, factors, digits, after, names }) {
+  if (names) return names.map((name, j) => `${name} = ${written(run.theta[j][frame])}`).join(", ");
   const parts = terms.map((term, j) => {
     const value = run.coefficients[j][frame] * factors[j];
     const number = j ? `${value < 0 ? "−" : "+"} ${written(Math.abs(value), digits)}` : written(value, digits);
@@ -28,9 +29,9 @@ function equationOf({ run, frame }, { before, terms, factors, digits, after }) {
 // Never 100% while a row is wrong.
 const percent = (share) => `${share > 0.99 && share < 1 ? Math.floor(share * 1000) / 10 : Math.round(100 * share)}%`;
 
-function scoresOf({ run, frame }, { minimum, heldOutName, runs }) {
+function scoresOf({ run, frame }, { minimum, minimumName, heldOutName, runs }) {
   const parts = [run.said ?? `cost ${written(run.cost[frame])}`];
-  if (runs.length === 1 && minimum !== null && !PHONE.matches) parts.push(`minimum ${written(minimum)}`);
+  if (runs.length === 1 && minimum !== null && !PHONE.matches) parts.push(`${minimumName} ${written(minimum)}`);
   if (run.accuracy) parts.push(`accuracy ${percent(run.accuracy[frame])}`);
   if (run.heldOutCost && !run.said) {
     const accuracy = run.heldOutAccuracy ? `, ${percent(run.heldOutAccuracy[frame])}` : "";
@@ -42,11 +43,10 @@ function scoresOf({ run, frame }, { minimum, heldOutName, runs }) {
 function progressOf({ run, frame }, { points, runs }) {
   if (run.said) return "By hand";
   const step = run.steps[frame];
+  const parts = runs.length > 1 ? [run.label, `step ${GROUPED.format(step)}`] : [`Step ${GROUPED.format(step)} of ${GROUPED.format(run.steps.at(-1))}`];
   const epoch = step / run.stepsPerEpoch;
-  const epochs = run.stepsPerEpoch === 1 ? GROUPED.format(epoch) : epoch.toFixed(2);
-  if (runs.length > 1) return `${run.label} · step ${GROUPED.format(step)} · epoch ${epochs}`;
-  const parts = [`Step ${GROUPED.format(step)} of ${GROUPED.format(run.steps.at(-1))}`, `epoch ${epochs}`];
-  if (points.used && step > 0) {
+  if (points) parts.push(`epoch ${run.stepsPerEpoch === 1 ? GROUPED.format(epoch) : epoch.toFixed(2)}`);
+  if (runs.length === 1 && points?.used && step > 0) {
     const size = step % points.cycle === 0 ? points.last : points.size;
     const marked = size > points.marked ? `, ${points.marked} marked` : "";
     parts.push(`${GROUPED.format(size)} ${size === 1 ? "row" : "rows"}${marked}`);

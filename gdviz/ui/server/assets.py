@@ -14,6 +14,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from gdviz.figures.animation import player_script, plotly_script
+from gdviz.ui.server import progress
 
 SCRIPTS: dict[str, Callable[[], str]] = {"plotly": plotly_script, "player": player_script}
 FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
@@ -76,4 +77,5 @@ class CompressedFrontEnd:
 
 def routes() -> list[Route]:
     prefix = st.get_option("server.baseUrlPath").strip("/")
-    return [Route(f"/{prefix}/gdviz-assets/{{name}}.js".replace("//", "/"), _serve)]
+    answers = {"gdviz-assets/{name}.js": _serve, progress.PATH: progress.set_progress}
+    return [Route(f"/{prefix}/{path}".replace("//", "/"), each) for path, each in answers.items()]

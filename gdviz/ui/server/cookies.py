@@ -18,6 +18,12 @@ def browser_of(cookies: Mapping[str, str]) -> str | None:
     return token if re.fullmatch("[0-9a-f]{64}", token) else None
 
 
+def for_this_page(cookie: str, request: Request) -> str:
+    """The page's own address tells of https, even through a proxy that does not."""
+    is_secure = request.headers.get("referer", str(request.url)).startswith("https:")
+    return cookie.replace("SameSite=Lax", FRAMEABLE) if is_secure else cookie
+
+
 class BrowserCookie:
     """Sets it on the health check, which every page makes before it connects and no cache keeps."""
 
@@ -29,8 +35,6 @@ class BrowserCookie:
             return await self.app(scope, receive, send)
         request = Request(scope)
         token = browser_of(request.cookies) or secrets.token_hex(32)
-        # The page's own address tells of https even through a proxy that does not.
-        secure = request.headers.get("referer", str(request.url)).startswith("https:")
 
         async def send_with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -40,10 +44,7 @@ class BrowserCookie:
                 cookies.append(f"{NAME}={token}; Path=/; HttpOnly; SameSite=Lax")
                 del headers["set-cookie"]
                 for cookie in cookies:
-                    headers.append(
-                        "set-cookie",
-                        cookie.replace("SameSite=Lax", FRAMEABLE) if secure else cookie,
-                    )
+                    headers.append("set-cookie", for_this_page(cookie, request))
                 headers["cache-control"] = "no-store"
             await send(message)
 

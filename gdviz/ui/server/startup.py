@@ -8,7 +8,7 @@ from streamlit import net_util
 from streamlit.runtime import memory_session_storage as storage
 
 from gdviz.data.limits import MOST_BYTES
-from gdviz.workspace.library import library
+from gdviz.workspace.library import library, tell_instructor
 
 OPEN_FILES = 10_000
 
@@ -34,5 +34,4 @@ def prepare() -> None:
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     # Starlette would pass any upload over 1 MB through a file on disk.
     MultiPartParser.spool_max_size = 2 * MOST_BYTES
-    for problem in library().broken:
-        print(problem, file=sys.stderr)  # Unlike stdout, it escapes what the console cannot show.
+    tell_instructor(library().broken)

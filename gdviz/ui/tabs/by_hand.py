@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from gdviz.core.arrays import Floats
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.core.step import WorkedStep, first_telling_step
 from gdviz.figures.arrows import arrows_panel
 from gdviz.figures.labels import SUBSCRIPTS, Labels, number
@@ -23,7 +23,7 @@ from gdviz.workspace.state import State
 MOST_ROWS = 5
 
 
-def show_step(state: State, run: Run) -> None:
+def show_step(state: State, run: RegressionRun) -> None:
     prepared, axes = state.prepared, state.settings.axes
     if run.steps == 0:
         st.write("This run has no step to show: it stopped before its first.")
@@ -62,11 +62,11 @@ def show_step(state: State, run: Run) -> None:
         st.caption(literal(" ".join(_notes(prepared.labels, run, at, parameters))))
 
 
-def _name_of_r(run: Run) -> str:
+def _name_of_r(run: RegressionRun) -> str:
     return "residual" if run.problem.model.loss.is_smooth else "pull"
 
 
-def _notes(labels: Labels, run: Run, at: int, parameters: Sequence[int]) -> Iterator[str]:
+def _notes(labels: Labels, run: RegressionRun, at: int, parameters: Sequence[int]) -> Iterator[str]:
     model = run.problem.model
     costs = run.history.costs(np.array([at - 1, at]))
     before, after = (number(cost, arithmetic.DIGITS) for cost in costs)
@@ -93,7 +93,7 @@ def _notes(labels: Labels, run: Run, at: int, parameters: Sequence[int]) -> Iter
         )
 
 
-def _symbol(run: Run, j: int) -> str:
+def _symbol(run: RegressionRun, j: int) -> str:
     return f"x{arithmetic.subscript(run, j)}".translate(SUBSCRIPTS)
 
 
@@ -102,7 +102,9 @@ def _show(lines: list[str]) -> None:
     st.markdown("\n\n".join(rf"$\displaystyle {line}$" for line in lines))
 
 
-def _show_rows(prepared: PreparedData, run: Run, step: WorkedStep, slopes: list[int]) -> None:
+def _show_rows(
+    prepared: PreparedData, run: RegressionRun, step: WorkedStep, slopes: list[int]
+) -> None:
     problem, rows = run.problem, step.rows[:MOST_ROWS]
     scale, loss, predictions = problem.model.scale, problem.model.loss, step.predictions[:MOST_ROWS]
 

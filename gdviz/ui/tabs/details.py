@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.exports.script import DATA_FILE, needs_data_file, numpy_script
 from gdviz.exports.tables import data_csv, steps_csv
 from gdviz.figures.animation import Animation
@@ -31,7 +31,7 @@ def open_tab(state: State) -> str | None:
     return title
 
 
-def show_details(state: State, run: Run, scene: str) -> None:
+def show_details(state: State, run: RegressionRun, scene: str) -> None:
     tabs: dict[str, Callable[[], None]] = {
         "Coefficients": lambda: show_coefficients(state.prepared, run),
         BY_HAND: lambda: show_step(state, run),
@@ -45,7 +45,7 @@ def show_details(state: State, run: Run, scene: str) -> None:
                 show()
 
 
-def _show_surface(state: State, run: Run) -> None:
+def _show_surface(state: State, run: RegressionRun) -> None:
     if run.problem.parameters == 1:
         st.write("With one parameter the cost is no surface but a curve: the landscape above.")
         return
@@ -54,7 +54,7 @@ def _show_surface(state: State, run: Run) -> None:
     show_figure("surface", panel, state.prepared.key)
 
 
-def show_coefficients(prepared: PreparedData, run: Run) -> None:
+def show_coefficients(prepared: PreparedData, run: RegressionRun) -> None:
     cells = coefficient_table(run, prepared.labels)
     if not run.problem.model.penalty:
         table("Coefficients", *cells)
@@ -66,7 +66,7 @@ def show_coefficients(prepared: PreparedData, run: Run) -> None:
         show_figure("coefficients", coefficients_panel(run, prepared.labels), prepared.key)
 
 
-def _show_exports(state: State, run: Run, scene: str) -> None:
+def _show_exports(state: State, run: RegressionRun, scene: str) -> None:
     dataset, variant, visitor = state.prepared.dataset, run.plan.variant, session().visitor
     script = numpy_script(run, dataset.x, dataset.y, state.prepared.labels.stated_periods)
     animation = Animation(json.loads(scene), f"{variant.capitalize()} gradient descent")
@@ -81,14 +81,24 @@ def _show_exports(state: State, run: Run, scene: str) -> None:
         now = visitor.state().prepared.dataset
         return data_csv(now.x, now.y, now.x_is_date)
 
-    files: list[tuple[str, str, Callable[[], str | bytes]]] = [
-        ("Every step (CSV)", f"gdviz-{variant}.csv", steps),
-        ("The animation (offline HTML)", f"gdviz-{variant}.html", animation.to_html),
-        ("This script (Python)", f"gdviz-{variant}.py", lambda: script),
-    ]
-    if needs_data_file(run):
-        files.append(("The script's data (CSV)", DATA_FILE, data))
-    with st.container(horizontal=True):
-        for label, name, make in files:
-            st.download_button(label, make, name, on_click="ignore", icon=":material/download:")
+    offer_downloads(variant, steps, animation, script, data if needs_data_file(run) else None)
     show_copyable(script, "python")
+
+
+def offer_downloads(
+    name: str,
+    steps: Callable[[], bytes],
+    animation: Animation,
+    script: str,
+    data: Callable[[], bytes] | None = None,
+) -> None:
+    files: list[tuple[str, str, Callable[[], str | bytes] | None]] = [
+        ("Every step (CSV)", f"gdviz-{name}.csv", steps),
+        ("The animation (offline HTML)", f"gdviz-{name}.html", animation.to_html),
+        ("This script (Python)", f"gdviz-{name}.py", lambda: script),
+        ("The script's data (CSV)", DATA_FILE, data),
+    ]
+    with st.container(horizontal=True):
+        for label, file, make in files:
+            if make:
+                st.download_button(label, make, file, on_click="ignore", icon=":material/download:")

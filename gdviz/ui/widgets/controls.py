@@ -17,28 +17,28 @@ AS_BUTTONS = ("scale", "clock")
 
 
 class Controls:
-    """`run` gives the values that automatic settings came to. `action` takes a changed setting."""
+    """`plan` and `problem` give the values that automatic settings came to.
+
+    `action` takes a changed setting.
+    """
 
     def __init__(
         self,
         settings: Settings,
-        run: tuple[Problem, Plan] | None = None,
+        plan: Plan | None = None,
+        problem: Problem | None = None,
         action: Callable[..., State] = change,
         prefix: str = "",
     ) -> None:
         self.settings, self.action, self.prefix = settings, action, prefix
         self.automatic: dict[str, float] = {}
-        self.has_several_slopes = False
-        if run:
-            problem, plan = run
-            self.has_several_slopes = len([term for term in problem.terms if term]) > 1
-            self.automatic = {
-                "steps": plan.steps,
-                "batch": plan.batching.size,
-                **vars(problem.model.loss),
-            }
+        self.has_several_slopes = problem is not None and sum(map(bool, problem.terms)) > 1
+        if plan:
+            self.automatic = {"steps": plan.steps, "batch": plan.batching.size}
             if plan.schedule != "constant":
                 self.automatic["half_life"] = float(plan.half_life)
+        if problem:
+            self.automatic |= vars(problem.model.loss)
 
     def show(self, *names: str) -> None:
         for name in names:
@@ -52,15 +52,15 @@ class Controls:
                 case Several(each=Choice() as choice, most=most):
                     self._choices(name, choice, most)
 
-    def numbers(self, name: str, in_use: Sequence[float]) -> None:
+    def numbers(self, name: str, in_use: Sequence[float], help: str | None = None) -> None:
         """A list of numbers, typed with commas between them. Left empty, it is automatic."""
         declared, value = DECLARATIONS[name], getattr(self.settings, name)
         numbers = declared.value_type.write(value or tuple(in_use)).replace(",", ", ")
-        is_automatic = not value and (value is None or not declared.value_type.allows(None))
+        is_automatic = not value and (value is None or name != "start" or self.settings.is_surface)
         text = "" if is_automatic else numbers
         shown = showing(name, text, lambda state, typed: type_numbers(state, name, typed))
         st.text_input(
-            declared.label, placeholder=numbers, help=declared.help, max_chars=2500, **shown
+            declared.label, placeholder=numbers, help=help or declared.help, max_chars=2500, **shown
         )
 
     def _bound(self, name: str) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """Choosing the data and its columns."""
 
+from collections.abc import Callable, Mapping
+
 import streamlit as st
 
 from gdviz.data.examples import EXAMPLES
@@ -10,7 +12,6 @@ from gdviz.ui.widgets.controls import Controls
 from gdviz.ui.widgets.player import fingerprint
 from gdviz.ui.widgets.text import literal
 from gdviz.workspace.actions import data as actions
-from gdviz.workspace.actions.changes import apply_preset
 from gdviz.workspace.actions.uploads import choose_sheet
 from gdviz.workspace.library import library
 from gdviz.workspace.links import in_words
@@ -37,14 +38,14 @@ def choose_data(state: State) -> None:
                     Controls(state.settings).show(name)
 
 
-def offer_presets(state: State) -> None:
-    if presets := state.prepared.source.presets:
-        with st.container(horizontal=True):
+def offer_presets(presets: Mapping[str, str], apply: Callable[[State, str], State]) -> None:
+    if presets:
+        with st.container(horizontal=True, gap="xsmall"):
             for label, query in presets.items():
                 st.button(
                     label,
                     help=f"Sets these, and resets the rest. {in_words(query)}.",
-                    on_click=doing(apply_preset, query),
+                    on_click=doing(apply, query),
                 )
 
 

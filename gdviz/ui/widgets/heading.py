@@ -1,5 +1,7 @@
 """A page's title, with Share and Present."""
 
+from collections.abc import Callable
+
 import segno
 import streamlit as st
 
@@ -16,10 +18,12 @@ LONGEST_QUERY = 7000  # Characters. Many servers refuse an address of 8,000.
 LONGEST_QR = 2000  # Characters. A code cannot hold many more.
 
 
-def heading(state: State, title: str) -> None:
+def heading(state: State, title: str, more: Callable[[], None] = lambda: None) -> None:
+    """`more` draws the page's own buttons."""
     presenting = state.settings.present
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.title(title, width="stretch", anchor=False)
+        more()
         share = st.popover("Share", key="share", on_change="rerun")
         if share.open:
             with share, st.container(width=440, gap="xsmall"):

@@ -11,9 +11,10 @@ import streamlit as st
 from gdviz.figures.animation import as_json
 from gdviz.figures.kept_runs import KeptRun
 from gdviz.figures.style import Json
+from gdviz.lessons.lesson import Goal
 from gdviz.ui.server.assets import SCRIPTS, url_of
 from gdviz.ui.session import session
-from gdviz.workspace.prepared import PreparedData
+from gdviz.workspace.grounds import Ground
 from gdviz.workspace.previews import previews, previews_key
 from gdviz.workspace.rate_bar import rate_bar
 from gdviz.workspace.settings import Settings
@@ -53,16 +54,16 @@ def show_player(
 
 def live_rate_bar(
     state: State,
-    prepared: PreparedData,
+    ground: Ground,
     settings: Settings,
     kept: Sequence[KeptRun],
-    goal: int | None = None,
+    goal: Goal | None = None,
 ) -> Json:
     """The previews are large, so they are sent once, when the player asks."""
-    bar = rate_bar(prepared.run(settings), automatic=settings.lr is None)
-    bar["previewsKey"] = fingerprint(previews_key(prepared, settings, kept, goal))
+    bar = rate_bar(ground, settings)
+    bar["previewsKey"] = fingerprint(previews_key(ground, settings, kept, goal))
     if (after := state.playback.previews_after) is not None:
-        bar |= {"previews": previews(prepared, settings, kept, goal, after), "previewsAfter": after}
+        bar |= {"previews": previews(ground, settings, kept, goal, after), "previewsAfter": after}
     return bar
 
 

@@ -13,7 +13,7 @@ from gdviz.ui.widgets import data_controls
 from gdviz.ui.widgets.controls import Controls
 from gdviz.ui.widgets.player import fingerprint
 from gdviz.ui.widgets.uploads import uploader
-from gdviz.workspace.actions.changes import reset_settings
+from gdviz.workspace.actions.changes import apply_preset, reset_settings
 from gdviz.workspace.actions.models import choose_model
 from gdviz.workspace.actions.player import choose_axis
 from gdviz.workspace.links import short_query, written
@@ -27,11 +27,14 @@ def show_sidebar(state: State, plans: Sequence[Plan], main: Callable[[Controls],
     if settings.present:
         return
     shown = next((plan for plan in plans if plan.variant == "mini-batch"), plans[0])
-    controls, folded = Controls(settings, (state.prepared.problem, shown)), _folded(settings, plans)
+    controls, folded = (
+        Controls(settings, shown, state.prepared.problem),
+        with_an_effect(settings, plans),
+    )
     with st.sidebar, st.container(gap="xsmall"):
         data_controls.choose_data(state)
         if state.page != "compare":
-            data_controls.offer_presets(state)
+            data_controls.offer_presets(state.prepared.source.presets, apply_preset)
         if settings.data not in EXAMPLES or len(state.prepared.source.table.names) > 2:
             data_controls.choose_columns(state)
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -48,13 +51,14 @@ def show_sidebar(state: State, plans: Sequence[Plan], main: Callable[[Controls],
                 controls.show(*folded)
                 _choose_axes(state)
                 st.button("Reset all settings", on_click=doing(reset_settings))
-        elif changed := _changed(settings, [*_of_the_model(settings), "start", *folded]):
-            st.caption(f"Also set: {', '.join(_as_set(settings, name) for name in changed)}.")
+        else:
+            mention_changed(settings, [*_of_the_model(settings), "start", *folded])
 
 
-def _changed(settings: Settings, names: list[str]) -> list[str]:
+def mention_changed(settings: Settings, names: list[str]) -> None:
     differing = short_query(settings, settings.reset())
-    return [name for name in names if name in differing and getattr(settings, name) != ()]
+    if changed := [name for name in names if name in differing and getattr(settings, name) != ()]:
+        st.caption(f"Also set: {', '.join(_as_set(settings, name) for name in changed)}.")
 
 
 def _as_set(settings: Settings, name: str) -> str:
@@ -84,15 +88,15 @@ def _of_the_model(settings: Settings) -> list[str]:
     return [*loss, "l2", "l1", "validation", *patience, "no_intercept"]
 
 
-def _folded(settings: Settings, plans: Sequence[Plan]) -> list[str]:
-    """The settings that have an effect on these runs."""
+def with_an_effect(settings: Settings, plans: Sequence[Plan]) -> list[str]:
+    """Those of the folded settings that have an effect on these runs."""
     has_effect = {
         "beta": any("beta" in name for plan in plans for name in vars(plan.optimizer)),
         "schedule": True,
         "half_life": any(plan.schedule != "constant" for plan in plans),
         "sampling": any(plan.variant != "batch" for plan in plans),
-        "seed": any(plan.variant != "batch" for plan in plans) or settings.validation,
-        "cost": settings.loss == "squared",
+        "seed": any(plan.variant != "batch" or plan.noise for plan in plans) or settings.validation,
+        "cost": settings.loss == "squared" and not settings.is_surface,
         "tolerance": True,
     }
     return [name for name, shown in has_effect.items() if shown]

@@ -21,16 +21,6 @@ def without_images(markdown: str) -> str:
     return markdown.replace("![", "!\u2060[")
 
 
-def show_broken_files(problems: Sequence[str]) -> None:
-    """Folded, since learners can do nothing about them. Each problem begins with a file's name."""
-    with st.container():  # Always there, so that the fold does not take the player's place.
-        if problems:
-            names = ", ".join(problem.partition(" was left out.")[0] for problem in problems)
-            with st.expander(literal(f"For the instructor, not in use: {names}")):
-                for problem in problems:
-                    st.warning(literal(problem))
-
-
 def table(
     caption: str, header: Sequence[str], rows: Iterable[Sequence[str]], words: bool = False
 ) -> None:

@@ -4,12 +4,12 @@ import html
 
 import streamlit as st
 
-from gdviz.core.run import Run
+from gdviz.core.regression_run import RegressionRun
 from gdviz.figures.labels import Labels
 from gdviz.workspace.verdicts import HEADLINES, complaint_about, explain
 
 
-def show_verdict(run: Run, labels: Labels, complaint: str = "") -> None:
+def show_verdict(run: RegressionRun, labels: Labels, complaint: str = "") -> None:
     """A descent can succeed and its fit be poor. `complaint` then says so, and it is not green."""
     tone, sentence = run.verdict, explain(run, labels)
     has_arrived = run.verdict in ("converged", "noise-floor")

@@ -12,7 +12,7 @@ from gdviz.workspace.links import settings_of
 from gdviz.workspace.models import with_suitable_model
 from gdviz.workspace.prepared import prepare
 from gdviz.workspace.remedies import remedies
-from gdviz.workspace.settings import DATA_SETTINGS, DECLARATIONS, DEFAULTS, Settings
+from gdviz.workspace.settings import DATA_SETTINGS, DECLARATIONS, DEFAULTS, VIEW_SETTINGS, Settings
 from gdviz.workspace.starts import same_line
 from gdviz.workspace.state import State
 
@@ -22,17 +22,24 @@ RESETTABLE = {"lr": "learning rate", "steps": "steps", "scale": "scaling", "star
 
 def adopt(state: State, settings: Settings) -> State:
     """Take up these settings. Every change comes through here, so they always give a run."""
-    prepared = prepare(state.source_of(settings), settings)
-    settings, notices = fitted(prepared, settings, racing=state.page == "compare")
+    settings, notices = fitted(
+        replace(state, settings=settings).ground, settings, state.page == "compare"
+    )
     state = state.telling(*notices.values())
     if settings.values_of(*DATA_SETTINGS) != state.settings.values_of(*DATA_SETTINGS):
         state = state.replayed()
     # On a variant's page, another variant means another page.
     page = settings.variant if state.page in VARIANTS else state.page
-    return replace(state, page=page, settings=settings).with_playback(previews_after=None)
+    return replace(state, page=page, settings=settings, refused_formula="").with_playback(
+        previews_after=None
+    )
 
 
 def change(state: State, /, **changes: Any) -> State:
+    if state.settings.is_surface:
+        # The rates that a shared link gave its racers belong to exactly that race.
+        stale: dict[str, Any] = {} if changes.keys() <= {*VIEW_SETTINGS} else {"rates": ()}
+        return adopt(state, replace(state.settings, **stale | changes))
     before, settings = state.settings, state.settings.changed(**changes)
     settings = _following_the_opening(state, settings, but=set(changes))
     if changes.get("start"):
@@ -121,8 +128,17 @@ def reset_settings(state: State) -> State:
 
 
 def play(state: State, settings: Settings) -> State:
-    """Watch these settings from their first step, on their variant's page."""
-    return adopt(replace(state, page=settings.variant), settings).replayed()
+    """Watch these settings from their first step, on their own page."""
+    page = "surfaces" if settings.is_surface else settings.variant
+    return adopt(on_page(state, page), settings).replayed()
+
+
+def on_page(state: State, page: str) -> State:
+    """With the settings of the surfaces on their page, and those of the data on any other."""
+    if (page == "surfaces") == state.settings.is_surface:
+        return replace(state, page=page)
+    settings = replace(state.set_aside, **state.settings.values_of("present", "lesson"))
+    return replace(state, page=page, settings=settings, set_aside=state.settings)
 
 
 def apply_preset(state: State, query: str) -> State:

@@ -4,29 +4,49 @@ from dataclasses import replace
 from typing import Any
 
 from gdviz.figures.style import Json
+from gdviz.figures.view import shown_pair
+from gdviz.lessons.lesson import Challenge
 from gdviz.workspace.actions.changes import change, play
-from gdviz.workspace.challenges import attempt_of, lesson_name, settings_for
+from gdviz.workspace.actions.player import are_numbers, moved_start
+from gdviz.workspace.challenges import attempt_of, is_met, lesson_name, settings_for
 from gdviz.workspace.fitting import fitted
 from gdviz.workspace.library import library
 from gdviz.workspace.links import settings_of
+from gdviz.workspace.progress import SAW_SOLUTION, SOLVED, Progress
 from gdviz.workspace.saved_work import remembering
 from gdviz.workspace.settings import Settings
 from gdviz.workspace.state import State
 
 
+def recall_progress(state: State, cookie: str) -> State:
+    """From the browser, if the server has none: it has restarted, or the browser has."""
+    if state.work.progress is not None:
+        return state
+    return state.with_work(progress=Progress.read(cookie))
+
+
+def clear_progress(state: State) -> State:
+    return state.with_work(progress=Progress(), attempts={})
+
+
 def open_lesson(state: State, name: str) -> State:
-    return change(state, lesson=name, challenge=False, attempt="")
+    state = change(state, lesson=name, challenge=False, attempt="", summary=False)
+    return state.with_playback(awaits_outcome=False)
 
 
 def predict(state: State, choice: str) -> State:
-    answers = remembering(state.work.answers, lesson_name(state.settings), choice)
-    return state.with_work(answers=answers)
+    return _noting(ask_again(state), choice).with_playback(awaits_outcome=True)
 
 
 def ask_again(state: State) -> State:
     name = lesson_name(state.settings)
-    answers = {other: choice for other, choice in state.work.answers.items() if other != name}
-    return open_lesson(state.with_work(answers=answers), state.settings.lesson)
+    if lesson := library().lessons.get(name):
+        state = state.with_work(progress=state.progress.without_prediction(name, lesson))
+    return open_lesson(state, state.settings.lesson)
+
+
+def _noting(state: State, fact: str) -> State:
+    return state.with_work(progress=state.progress.noting(lesson_name(state.settings), fact))
 
 
 def open_challenge(state: State) -> State:
@@ -34,30 +54,41 @@ def open_challenge(state: State) -> State:
     return change(state, challenge=True, attempt=attempt)
 
 
-def change_attempt(state: State, **changes: Any) -> State:
+def _challenge(state: State) -> Challenge | None:
+    """The instructor may have taken it away."""
     lesson = library().lessons.get(lesson_name(state.settings))
-    if not lesson or not lesson.challenge:
+    return lesson.challenge if lesson else None
+
+
+def change_attempt(state: State, **changes: Any) -> State:
+    if not (challenge := _challenge(state)):
         return state
-    wanted = replace(settings_for(lesson.challenge, state.settings.attempt), **changes)
-    wanted, notices = fitted(library().prepare(wanted), wanted)
-    return _attempting(state.telling(*notices.values()), attempt_of(lesson.challenge, wanted))
+    wanted = replace(settings_for(challenge, state.settings.attempt), **changes)
+    wanted, notices = fitted(library().ground(wanted), wanted)
+    state = _attempting(state.telling(*notices.values()), attempt_of(challenge, wanted))
+    return _noting(state, SOLVED) if is_met(challenge, wanted) else state
 
 
 def answer_challenge_player(state: State, message: Json) -> State:
+    challenge = _challenge(state)
     match message:
         case {"rate": float() | int() as rate}:
             return change_attempt(state, lr=float(rate))
         case {"previews": 0}:
             return state.with_playback(previews_after=0)
+        case {"descend": [*point]} if are_numbers(point) and challenge and challenge.by_hand:
+            settings = settings_for(challenge, state.settings.attempt)
+            problem = library().prepare(settings).problem
+            start = moved_start(problem.bottom.theta, shown_pair(problem, settings.axes), point)
+            return change_attempt(state, start=start).replayed()
     return state
 
 
 def show_solution(state: State) -> State:
-    lesson = library().lessons.get(lesson_name(state.settings))
-    if not lesson or not lesson.challenge:
+    if not (challenge := _challenge(state)):
         return state
-    solution = settings_of(lesson.challenge.solution)
-    return _attempting(state, attempt_of(lesson.challenge, solution))
+    attempt = attempt_of(challenge, settings_of(challenge.solution))
+    return _noting(_attempting(state, attempt), SAW_SOLUTION)
 
 
 def _attempting(state: State, attempt: str) -> State:

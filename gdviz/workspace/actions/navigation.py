@@ -7,7 +7,8 @@ from gdviz.core.checks import InputError
 from gdviz.core.sampling import VARIANTS
 from gdviz.data.dataset import ROW_NUMBER
 from gdviz.data.limits import TableError
-from gdviz.workspace.actions.changes import adopt, change
+from gdviz.lessons.course import FIRST_IN_OLD_LINKS
+from gdviz.workspace.actions.changes import adopt, change, on_page
 from gdviz.workspace.actions.data import add_own, with_basic_data
 from gdviz.workspace.addresses import check_digits, names_a_run, variant_is_in_address
 from gdviz.workspace.challenges import lesson_name
@@ -16,7 +17,13 @@ from gdviz.workspace.linked_rows import has_rows, linked_table
 from gdviz.workspace.links import read_query
 from gdviz.workspace.models import fallback_notice, simpler_models
 from gdviz.workspace.own_data import LinkedRows, is_own
-from gdviz.workspace.settings import Settings
+from gdviz.workspace.settings import (
+    DATA_SETTINGS,
+    DEFAULTS,
+    FIRST_SURFACE,
+    MODEL_SETTINGS,
+    Settings,
+)
 from gdviz.workspace.sources import Source
 from gdviz.workspace.state import State
 
@@ -24,20 +31,28 @@ from gdviz.workspace.state import State
 def open_page(state: State, page: str) -> State:
     if page == state.page:
         return state
+    state = settle(on_page(state, page))
     variant = page if page in VARIANTS else state.settings.variant
-    return adopt(replace(state, page=page), replace(state.settings, variant=variant)).replayed()
+    return adopt(state, replace(state.settings, variant=variant)).replayed()
 
 
 def follow_address(state: State, page: str, query: Mapping[str, str]) -> State:
     settings, notices = read_query(query)
+    # Going between the data and the surfaces leaves a history entry with the other's query.
+    if settings.is_surface != (page == "surfaces") and (settings.is_surface or state.page == page):
+        return open_page(state, page)
+    if page != state.page:
+        state = on_page(state, page).replayed()
+    if page == "surfaces":
+        return _arrive_at_a_surface(state.telling(*notices), settings)
+    if page == "lessons" and "v" in query and not settings.lesson:
+        settings = replace(settings, lesson=FIRST_IN_OLD_LINKS)
     if not names_a_run(page, query):
         settings = settings.at_opening()
     if page in VARIANTS:
         settings = replace(settings, variant=page)
     elif "variant" not in query and not variant_is_in_address(page, settings):
         settings = replace(settings, variant=state.settings.variant)
-    if page != state.page:
-        state = replace(state, page=page).replayed()
     state = state.telling(*notices)
     if has_rows(query):
         try:
@@ -50,6 +65,20 @@ def follow_address(state: State, page: str, query: Mapping[str, str]) -> State:
         title = state.prepared.source.title
         return state.telling(f"This link was made with other data. You are seeing your {title}.")
     return state
+
+
+def _arrive_at_a_surface(state: State, settings: Settings) -> State:
+    """Take up as much of these settings as can be had."""
+    settings = replace(settings, **DEFAULTS.values_of(*DATA_SETTINGS, *MODEL_SETTINGS, "scale"))
+    if not settings.is_surface:
+        settings = replace(settings, surface=FIRST_SURFACE.surface)
+    for wanted in (settings, replace(settings, start=(), window=())):
+        try:
+            return adopt(state, wanted)
+        except InputError as error:
+            state = state.telling(str(error))
+    after = adopt(state, replace(FIRST_SURFACE, present=settings.present))
+    return replace(after, refused_formula=settings.formula)
 
 
 def _with_linked_rows(state: State, settings: Settings, query: Mapping[str, str]) -> State:
@@ -65,6 +94,8 @@ def _with_linked_rows(state: State, settings: Settings, query: Mapping[str, str]
 
 def settle(state: State) -> State:
     """The same state, unless its data or its lesson has gone or changed."""
+    if state.settings.is_surface:
+        return state
     try:
         fits = len(state.settings.start or ()) in (0, state.prepared.problem.parameters)
     except (InputError, TableError):
@@ -113,6 +144,8 @@ def _find_own_data(state: State, settings: Settings) -> tuple[State, Settings]:
         title = state.work.own[names[-1]].source.title
         notice = f"This address goes with a file that is not here. {title} has its columns."
         return state.telling(notice), replace(settings, data=names[-1])
+    if settings.data.startswith("edited") and state.work.names_given and state.settings != settings:
+        return state.telling("That edited copy has been undone or forgotten."), state.settings
     state = state.with_work(awaited=settings)
     if held := state.work.own.get(settings.data):
         notice = (

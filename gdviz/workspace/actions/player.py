@@ -23,18 +23,18 @@ def answer_player(state: State, message: Json) -> State:
         case {"rate": float() | int() as rate, "after": int(step)} if step > 0:
             return carry_on(state, step, float(rate))
         case {"rate": float() | int() | None as rate}:
-            return change(state, lr=rate if rate is None else float(rate), resume=())
-        case {"previews": int(step)} if 0 <= step <= state.prepared.plan(state.settings).steps:
+            return set_rate(state, rate if rate is None else float(rate))
+        case {"previews": int(step)} if 0 <= step <= state.ground.plan(state.settings).steps:
             return state.with_playback(previews_after=step)
         case {"unchange": int(step)}:
             return change(state, resume=tuple(c for c in state.settings.resume if c[0] != step))
-        case {"start": [*point]} if _are_numbers(point):
-            return move_start(state, point, state.prepared.plan(state.settings).start)
-        case {"descend": [*point]} if _are_numbers(point):
+        case {"start": [*point]} if are_numbers(point):
+            return move_start(state, point, state.ground.plan(state.settings).start)
+        case {"descend": [*point]} if are_numbers(point):
             return descend_from(state, point)
-        case {"move": int(line), "to": [_, _] as place} if _are_numbers(place):
+        case {"move": int(line), "to": [_, _] as place} if are_numbers(place):
             return points.move_point(state, line, place)
-        case {"add": [_, _] as place, "like": int(line)} if _are_numbers(place):
+        case {"add": [_, _] as place, "like": int(line)} if are_numbers(place):
             return points.add_point(state, place, line)
         case {"remove": int(line)}:
             return points.remove_point(state, line)
@@ -51,10 +51,18 @@ def answer_player(state: State, message: Json) -> State:
     return state
 
 
+def set_rate(state: State, rate: float | None) -> State:
+    after = change(state, lr=rate, resume=())
+    notice = (
+        "The whole run now has this rate. Back returns to the changes that you made on the way."
+    )
+    return after.telling(notice) if state.settings.resume else after
+
+
 def carry_on(state: State, step: int, rate: float) -> State:
     """Keep the run up to this step, and take the rest at another rate."""
     replace(state.settings, lr=rate)  # This refuses what is no rate, in the usual words.
-    changes = state.prepared.plan(state.settings).with_rate_after(step, rate).rate_changes
+    changes = state.ground.plan(state.settings).with_rate_after(step, rate).rate_changes
     if len(changes) > MOST_RATE_CHANGES:
         raise InputError(f"A run's rate can be changed {MOST_RATE_CHANGES} times. Undo one first.")
     return change(state, resume=changes)
@@ -62,12 +70,17 @@ def carry_on(state: State, step: int, rate: float) -> State:
 
 def move_start(state: State, point: Sequence[float], others: Iterable[float]) -> State:
     """To this point of the landscape. `others` is a θ, for the parameters that it does not show."""
-    start = [float(value) for value in others]
-    for j, value in zip(
-        shown_pair(state.prepared.problem, state.settings.axes), point, strict=False
-    ):
-        start[j] = float(value)
-    return change_and_replay(state, start=tuple(start))
+    pair = [0, 1][: len(state.ground.plan(state.settings).start)]
+    if not state.settings.is_surface:
+        pair = shown_pair(state.prepared.problem, state.settings.axes)
+    return change_and_replay(state, start=moved_start(others, pair, point))
+
+
+def moved_start(
+    theta: Iterable[float], pair: list[int], point: Sequence[float]
+) -> tuple[float, ...]:
+    moved = dict(zip(pair, point, strict=False))
+    return tuple(float(moved.get(j, value)) for j, value in enumerate(theta))
 
 
 def descend_from(state: State, point: Sequence[float]) -> State:
@@ -75,7 +88,7 @@ def descend_from(state: State, point: Sequence[float]) -> State:
     return move_start(state, point, state.prepared.problem.bottom.theta)
 
 
-def _are_numbers(values: Sequence[object]) -> bool:
+def are_numbers(values: Sequence[object]) -> bool:
     return all(isinstance(value, int | float) and abs(value) <= LARGEST_VALUE for value in values)
 
 

@@ -1,0 +1,1 @@
+"""Descent on a formula, whose hills can have many valleys, or none."""

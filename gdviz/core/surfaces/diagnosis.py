@@ -1,0 +1,124 @@
+"""What became of a descent on a surface."""
+
+import numpy as np
+
+from gdviz.core.arrays import Floats
+from gdviz.core.distance import closing, settled_at
+from gdviz.core.plan import Plan
+from gdviz.core.surfaces.minima import curvatures, nearness, newton_steps
+from gdviz.core.surfaces.surface import Spot, Surface
+from gdviz.core.surfaces.walking import Stop
+
+VERDICTS = (
+    *("converged", "unfinished", "oscillating", "noise-floor", "diverged"),
+    *("local-minimum", "saddle", "plateau", "left-domain", "falling"),
+)
+LEVEL = 0.02  # A slope that would shed less of the height than this, over half the map.
+
+
+def resting_point(plan: Plan, path: Floats) -> Floats:
+    """Where a path, indexed [variable, step], has got to. With noise, where it is of late."""
+    return np.median(closing(path, 0.1), axis=1) if plan.noise else path[:, -1]
+
+
+class SurfaceDiagnosis:
+    """`below` is the spot that the ground leads down to from the run's resting point."""
+
+    def __init__(
+        self,
+        surface: Surface,
+        plan: Plan,
+        path: Floats,
+        costs: Floats,
+        stop: Stop | None,
+        below: Spot,
+    ) -> None:
+        self._surface, self._stop, self.below = surface, stop, below
+        was_lost = stop is not None and stop.reason != "tolerance"
+        self.leg_start, self.leg = plan.leg_after(len(costs) - 2 + was_lost)
+        self._path, self._costs = path[:, self.leg_start :], costs[self.leg_start :]
+        self._end = path[:, -1:]
+        self.near = float(nearness(below.point, surface.reach))
+        self.lower = surface.lower_than(below.cost)  # A known spot that is lower still.
+        if self.lower is None and surface.is_lower(costs.min(), than=below.cost):
+            self.lower = Spot(path[:, costs.argmin()], float(costs.min()), False)
+        with np.errstate(all="ignore"):
+            distances = np.linalg.norm(path.T - below.point, axis=1)
+            self.late_distance = float(closing(distances[self.leg_start :], 0.25).max())
+            self.arrived_at = settled_at(plan, distances, self.near) if below.is_minimum else None
+            self.slope = float(np.linalg.norm(surface.formula.gradient(self._end)))
+            self.verdict = self._outcome()
+
+    @property
+    def bends(self) -> Floats:
+        """The curvatures where it ended, from the least."""
+        with np.errstate(all="ignore"):
+            bends: Floats = curvatures(self._surface.formula, self._end, self.near / 5)[0][0]
+        return bends
+
+    def _outcome(self) -> str:
+        reason, costs = self._stop and self._stop.reason, self._costs
+        if reason == "domain":
+            return "left-domain"
+        if reason == "overflow":
+            return "falling" if self._has_been_falling() else "diverged"
+        if self.arrived_at is not None:
+            return "local-minimum" if self.lower else "converged"
+        if reason == "no-slope":
+            return "left-domain"
+        is_on_the_map = bool(self._surface.holds(self._end)[0])
+        has_only_climbed = len(costs) > 3 and not self.leg.noise and (np.diff(costs) > 0).all()
+        if costs[-1] > costs[0] and (
+            has_only_climbed or not (is_on_the_map or self._is_on_a_plateau())
+        ):
+            return "diverged"
+        if self._goes_nowhere() and not self.leg.noise:
+            return "oscillating"
+        if not is_on_the_map and not self.below.is_minimum and self._has_been_falling():
+            return "falling"
+        if self._is_at_a_saddle():
+            return "saddle"
+        if self._is_on_a_plateau():
+            return "plateau"
+        is_jittering = self.below.is_minimum and self.leg.noise and self._goes_nowhere()
+        return "noise-floor" if is_jittering and self._circles_the_minimum() else "unfinished"
+
+    def _has_been_falling(self) -> bool:
+        late = closing(self._costs, 0.1)
+        return bool(late[-1] < min(late[0], self._costs[0]) and late[-1] == late.min())
+
+    def _goes_nowhere(self) -> bool:
+        """Whether its late steps mostly undo each other."""
+        moves = np.diff(closing(self._path, 0.5))
+        travelled = np.linalg.norm(moves, axis=0).sum()
+        is_enough = (
+            moves.shape[1] > 2 and np.linalg.norm(closing(moves, 0.2), axis=0).sum() > self.near
+        )
+        return bool(is_enough and np.linalg.norm(moves.sum(axis=1)) < travelled / 2)
+
+    def _circles_the_minimum(self) -> bool:
+        """Whether the noise, and not a way still to go, is what keeps it from the minimum."""
+        away = closing(self._path, 0.25).T - self.below.point
+        return bool(np.linalg.norm(away.mean(axis=0)) < 2 * np.linalg.norm(away.std(axis=0)))
+
+    def _is_at_a_saddle(self) -> bool:
+        """A level point is close by, and some way from it curves down."""
+        step = newton_steps(self._surface.formula, self._end, self.near / 5)
+        bends = self.bends
+        is_firm = bends[0] < 0 and np.abs(bends).min() > 1e-9 * np.abs(bends).max()
+        return bool(is_firm and np.linalg.norm(step) < self.near and not self._is_an_inflection())
+
+    def _is_an_inflection(self) -> bool:
+        """As x³ is at 0, where the curvature changes its sign."""
+        around = (
+            self._end + np.hstack([side * np.eye(len(self._end)) for side in (-2, 2)]) * self.near
+        )
+        return bool((curvatures(self._surface.formula, around, self.near / 5)[0][:, 0] >= 0).any())
+
+    def _is_on_a_plateau(self) -> bool:
+        surface, below = self._surface, self.below
+        if below.is_minimum and np.linalg.norm(below.point - self._end[:, 0]) < 0.1 * surface.reach:
+            return False
+        known = surface.heights[~np.isnan(surface.heights)]
+        height = self._costs[-1].clip(known.min(), known.max()) - known.min() if len(known) else 0
+        return bool(self.slope * surface.reach <= LEVEL * height)

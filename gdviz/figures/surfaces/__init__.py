@@ -1,0 +1,1 @@
+"""Descents on a formula, as a scene for the same player."""

@@ -1,0 +1,90 @@
+"""A lesson's picture, its prediction, and the explanation that follows the run."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from gdviz.figures.timeline import entries_for
+from gdviz.lessons.lesson import Demonstration, Lesson
+from gdviz.ui.session import doing
+from gdviz.ui.widgets.player import fingerprint, show_player
+from gdviz.ui.widgets.text import literal, without_images
+from gdviz.workspace.actions import lessons as actions
+from gdviz.workspace.grounds import scene_on
+from gdviz.workspace.library import library
+from gdviz.workspace.links import settings_of
+from gdviz.workspace.state import State
+
+
+def show_question(state: State, name: str, lesson: Lesson) -> None:
+    prediction = state.progress.prediction(name, lesson)
+    st.markdown(without_images(lesson.question))
+    scenes = library().scenes_of(lesson)
+    title = first = next(iter(scenes))
+    with st.container():  # Always there, so that the player keeps its place.
+        if prediction is not None and len(scenes) > 1:
+            title = st.segmented_control(
+                "Show",
+                list(scenes),
+                default=first,
+                required=True,
+                format_func=literal,
+                key=f"shown {fingerprint(name, *scenes)}",
+                label_visibility="collapsed",
+            )
+    _play(name, scenes[title], prediction is None, state.playback.awaits_outcome and title == first)
+    if prediction is None:
+        _ask(lesson)
+    else:
+        _explain(lesson, prediction)
+
+
+def _play(name: str, runs: list[Demonstration], is_waiting: bool, holds_outcome: bool) -> None:
+    settings = [settings_of(run.settings) for run in runs]
+    ground = library().ground(*settings)
+    entries = entries_for([ground.run(each) for each in settings])
+    entries = [replace(entry, label=run.label) for entry, run in zip(entries, runs, strict=True)]
+    # Before the prediction, even the axes must not tell how the runs end.
+    scene = scene_on(ground, entries, settings[0], any_rate=is_waiting)
+    playing = fingerprint(name, runs, is_waiting)
+    show_player(
+        "lesson player",
+        scene,
+        replay=playing,
+        view=playing,
+        log=settings[0].log,
+        waiting=is_waiting,
+        holdsOutcome=holds_outcome,
+    )
+
+
+def _ask(lesson: Lesson) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown("**Predict, and it plays:**", width="content")
+        for index, choice in enumerate(lesson.choices):
+            choose = doing(actions.predict, choice)
+            st.button(literal(choice), key=f"choice {index}", on_click=choose, wrap=True)
+
+
+def _explain(lesson: Lesson, prediction: str) -> None:
+    outcome = f"You said “{literal(prediction)}”, but the answer is"
+    if prediction == lesson.answer:
+        outcome = "You predicted it"
+    with st.container(key="outcome", gap="xsmall"):
+        explanation = without_images(lesson.explanation)
+        st.markdown(f"**{outcome}: {literal(lesson.answer)}.** {explanation}")
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            if lesson.challenge:
+                st.button(
+                    "Try the challenge", type="primary", on_click=doing(actions.open_challenge)
+                )
+            st.button("Ask again", on_click=doing(actions.ask_again))
+            st.markdown("&emsp;Free play:", width="content")
+            for run in lesson.runs:
+                play = doing(actions.play_freely, settings_of(run.settings))
+                st.button(
+                    literal(run.label),
+                    icon=":material/open_in_new:",
+                    key=f"free {run.label}",
+                    on_click=play,
+                )

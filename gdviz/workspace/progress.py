@@ -1,0 +1,70 @@
+"""What a learner has answered and solved, small enough for their browser to keep in a cookie.
+
+Each fact is a short check sum of the lesson's name and what happened. So a lesson that is away
+for a while keeps its ticks, and a choice that was reworded is simply asked again.
+"""
+
+import re
+import zlib
+from dataclasses import dataclass
+
+from gdviz.lessons.lesson import Lesson
+
+MOST_MARKS = 400  # A cookie holds 4,096 bytes.
+SOLVED, SAW_SOLUTION = "\nsolved", "\nsaw the solution"
+
+
+def _mark(name: str, fact: str) -> str:
+    return f"{zlib.crc32(f'{name}:{fact}'.encode()):08x}"
+
+
+@dataclass(frozen=True)
+class Progress:
+    marks: tuple[str, ...] = ()  # The oldest first.
+
+    @classmethod
+    def read(cls, text: str) -> "Progress":
+        return cls(tuple(dict.fromkeys(re.findall("[0-9a-f]{8}", text)))[-MOST_MARKS:])
+
+    @property
+    def text(self) -> str:
+        return ".".join(self.marks)
+
+    def has(self, name: str, fact: str) -> bool:
+        return _mark(name, fact) in self.marks
+
+    def noting(self, name: str, fact: str) -> "Progress":
+        return Progress.read(f"{self.text}.{_mark(name, fact)}")
+
+    def prediction(self, name: str, lesson: Lesson) -> str | None:
+        return next((choice for choice in lesson.choices if self.has(name, choice)), None)
+
+    def without_prediction(self, name: str, lesson: Lesson) -> "Progress":
+        gone = {_mark(name, choice) for choice in lesson.choices}
+        return Progress(tuple(mark for mark in self.marks if mark not in gone))
+
+    def ticks(self, name: str, lesson: Lesson) -> str:
+        answered, solved = self.prediction(name, lesson) is not None, self.has(name, SOLVED)
+        return " ".join([*(["✓"] if answered else []), *(["★"] if solved else [])])
+
+
+def summary_rows(progress: Progress, lessons: dict[str, Lesson]) -> list[list[str]]:
+    """A title, a prediction and a challenge for each lesson."""
+    rows = []
+    for place, (name, lesson) in enumerate(lessons.items(), start=1):
+        prediction, challenge = progress.prediction(name, lesson), "Not solved"
+        if progress.has(name, SOLVED):
+            challenge = "Solved"
+        elif progress.has(name, SAW_SOLUTION):
+            challenge = "Saw a solution"
+        said = (
+            "Not answered"
+            if prediction is None
+            else "Right"
+            if prediction == lesson.answer
+            else "Answered"
+        )
+        rows.append(
+            [f"{place}. {lesson.title}", said, challenge if lesson.challenge else "None set"]
+        )
+    return rows
