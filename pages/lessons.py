@@ -60,5 +60,5 @@ def list_lessons(state: State, name: str) -> None:
     st.button("My progress", icon=":material/checklist:", on_click=doing(change, summary=True))
 
 
-cookie = st.context.cookies.get(progress.NAME, "")
+cookie = st.context.cookies.to_dict().get(progress.NAME, "")
 show_page(session().visitor.state(lambda state: actions.recall_progress(state, cookie)))

@@ -10,7 +10,7 @@ settings.load_profile("seeded")
 
 REAL_FILES = Path(__file__).parents[2] / "shared" / "data"
 
-SERVER_TESTS = ("test_command", "test_startup")
+PORT_TESTS = ("test_command", "test_startup")
 
 
 def needs(program, advice):
@@ -37,7 +37,7 @@ def basic():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker takes all the tests that start servers, in turn. The other takes the rest."""
+    """Tests that look for the first free port take turns, on one worker."""
     for item in items:
-        starts_servers = item.path.parent.name == "browser" or item.path.stem in SERVER_TESTS
-        item.add_marker(pytest.mark.xdist_group("servers" if starts_servers else "rest"))
+        if item.path.stem in PORT_TESTS:
+            item.add_marker(pytest.mark.xdist_group("ports"))

@@ -131,13 +131,6 @@ def fit_panel(
     return figure
 
 
-def hide_the_best(scene: Json) -> Json:
-    """For a learner who is to find it by hand."""
-    fit, *others = scene["panels"]
-    data = [each for each in fit["data"] if each.get("line") != BEST_LINE]
-    return scene | {"panels": [fit | {"data": data, "note": ""}, *others]}
-
-
 def _make_room_for_start(y_axis: Json, heights: Floats) -> None:
     """Show some of the starting line, unless that would squash the data."""
     low, high = y_axis["range"]

@@ -11,13 +11,13 @@ from gdviz.figures.cost_curve import cost_note, cost_panel
 from gdviz.figures.dots import drawn_rows
 from gdviz.figures.drawing_kit import drawing_kit, needs_precision
 from gdviz.figures.equation import equation_of, extra_digits
-from gdviz.figures.fit import fit_panel
+from gdviz.figures.fit import FAINT_LINE, fit_panel
 from gdviz.figures.kept_runs import KeptRun, drawn_kept_runs
 from gdviz.figures.labels import Labels
 from gdviz.figures.landscape import landscape_panel, tangents
 from gdviz.figures.lookup import lookup_tables, round_to
 from gdviz.figures.spread import Spread
-from gdviz.figures.style import Json, pack, trace
+from gdviz.figures.style import BEST_LINE, Json, pack, trace
 from gdviz.figures.timeline import CLOCKS, Entry, frames_of, played_steps
 from gdviz.figures.view import View
 
@@ -104,3 +104,15 @@ def _coefficients(run: RegressionRun, steps: Ints, equation: Json) -> Json:
     precise = needs_precision(problem) or extra_digits(problem) > 0
     stated = run.theta[steps, : len(equation["terms"])].T
     return {"coefficients": [pack(values, precise) for values in stated]}
+
+
+def hide_the_best(scene: Json) -> Json:
+    """Without the best fit and its cost, for a learner who is to predict them or find them."""
+
+    def hidden(panel: Json) -> Json:
+        data = [each for each in panel["data"] if each.get("line") not in (BEST_LINE, FAINT_LINE)]
+        shapes = [each for each in panel["layout"].get("shapes", []) if each["line"] != BEST_LINE]
+        note = "" if len(data) < len(panel["data"]) else panel["note"]
+        return panel | {"data": data, "note": note, "layout": panel["layout"] | {"shapes": shapes}}
+
+    return scene | {"panels": [*map(hidden, scene["panels"])]}

@@ -38,7 +38,9 @@ def is_met(challenge: Challenge, settings: Settings, source: Library | None = No
 def hint(challenge: Challenge, settings: Settings) -> str:
     """The way towards the lesson's own solution. A single change is named only once it is tried."""
     solution = settings_of(challenge.solution)
-    if challenge.by_hand or not is_met(challenge, solution):
+    if challenge.by_hand:
+        return "Press “Fit by hand” to try again, and follow the arrow."
+    if not is_met(challenge, solution):
         return ""
     changes = {}
     for name in challenge.open_settings:

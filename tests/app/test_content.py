@@ -1,15 +1,19 @@
 """The instructor's folder. The lesson here is format 1 as released, and must always open."""
 
+import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from gdviz.figures.timeline import entries_for
 from gdviz.workspace import library as library_module
 from gdviz.workspace.challenges import is_met
+from gdviz.workspace.grounds import scene_on
 from gdviz.workspace.library import library
 from gdviz.workspace.links import settings_of
 from gdviz.workspace.settings import Settings
+from tests import harness
 from tests.data.reading import workbook
 
 LESSON = """
@@ -92,8 +96,8 @@ def test_only_a_changed_file_is_read_again_and_nobody_waits_for_it(folder, monke
         assert release.wait(10)
         return read_file(path)
 
-    read_file = library_module._read_file
-    monkeypatch.setattr(library_module, "_read_file", read_slowly)
+    read_file = library_module.read_file
+    monkeypatch.setattr(library_module, "read_file", read_slowly)
     (folder / "plants.toml").write_text(LESSON.replace("Our plants", "Our own plants"))
     with ThreadPoolExecutor() as pool:
         after = pool.submit(library)
@@ -126,3 +130,44 @@ def test_a_workbook_offers_its_visible_sheets_and_what_was_stored_keeps_its_own(
     with pytest.raises(ValueError, match="no sheet"):
         slope("data=book.xlsx&sheet=Hidden")
     assert library().files["book.xlsx"].table.sheets == ("Small", "Large")
+
+
+@pytest.mark.parametrize(
+    ("place", "position", "count"), [("", -1, 18), ("first", 0, 18), ("alone", 0, 1)]
+)
+def test_its_lessons_can_come_last_first_or_alone(folder, monkeypatch, place, position, count):
+    monkeypatch.setenv("GDVIZ_LESSONS", place)
+    names = list(library().lessons)
+    assert names[position] == "plants.toml" and len(names) == count
+
+
+def test_check_names_each_fault_and_fails(folder):
+    def check():
+        done = subprocess.run([*harness.GDVIZ, "--check", folder], capture_output=True, text=True)
+        return done.returncode, done.stdout, done.stderr.splitlines()
+
+    assert check() == (0, "Lessons: 1. Data files: 1. Faults: 0.\n", [])
+    (folder / "a.toml").write_text(LESSON.replace('solution = "lr=1"', 'solution = "lr=9"'))
+    (folder / "b.toml").write_text(LESSON.replace("lr=0.01", "lr=0.9"))
+    (folder / "c.toml").write_text(LESSON.replace("within = 10", 'goal = { measure = "luck" }'))
+    (folder / "d.toml").write_text(LESSON.replace("data=plants.csv", "formula=2x"))
+    status, _, faults = check()
+    assert status == 1 and len(faults) == 4
+    for name, cause in zip("abcd", ["not solve", "solved before", "measure", "2*x"], strict=True):
+        assert any(fault.startswith(f"{name}.toml") and cause in fault for fault in faults)
+
+
+@pytest.mark.parametrize("ground", ["data=basic", "formula=x^2%2By^2"])
+def test_the_landscape_holds_every_runs_start(folder, ground):
+    far = '[[runs]]\nlabel = "Far"\nsettings = "start=40,-90"\n\n[challenge]'
+    (folder / "plants.toml").write_text(
+        LESSON.replace("data=plants.csv", ground)
+        .replace("[challenge]", far)
+        .replace('["scale"]', "[]")
+    )
+    (runs,) = library().scenes_of(library().lessons["plants.toml"]).values()
+    settings = [settings_of(run.settings) for run in runs]
+    shared = library().ground(*settings)
+    scene = scene_on(shared, entries_for([shared.run(each) for each in settings]), settings[0])
+    (layout,) = (panel["layout"] for panel in scene["panels"] if panel["name"] == "landscape")
+    assert layout["xaxis"]["range"][1] > 40 and layout["yaxis"]["range"][0] < -90

@@ -65,12 +65,14 @@ def test_settings_survive_a_link(x, y, lr, start):
 def test_what_format_1_leaves_out_never_changes():
     """Short links rely on these. To change one, add a format and migrate this one."""
     assert links.join_query(links.written(Settings(), DECLARATIONS)) == (
-        "data=basic&x=&y=&sheet=&keep=&rows=100&slope=2&intercept=1&noise=1&loss=squared&delta=auto"
-        "&degree=1&l2=0&l1=0&no_intercept=0&validation=0&patience=none&variant=batch&lr=auto"
+        "data=basic&x=&y=&sheet=&keep=&rows=100&slope=2&intercept=1&noise=1&surface=&formula="
+        "&window=&gradient_noise=0&loss=squared&delta=auto&degree=1&l2=0&l1=0&no_intercept=0"
+        "&validation=0&patience=none&variant=batch&lr=auto"
         "&steps=auto&batch=auto&sampling=shuffle&scale=auto&cost=half-mse&start=&seed=0"
         "&optimizer=plain&beta=0.9&schedule=auto&half_life=auto&tolerance=none&resume="
         "&race=variants&optimizers=plain,momentum,adam&batches=1,8,32&rates=&schedules=&half_lives="
-        "&view=race&racer=0&clock=updates&axes=&log=0&present=0&lesson=&challenge=0&attempt="
+        "&view=race&racer=0&clock=updates&axes=&in_3d=0&basins=0&log=0&present=0&lesson="
+        "&challenge=0&attempt=&summary=0"
     )
     classifier = {"loss": "logistic"}
     assert {name: example.model for name, example in EXAMPLES.items() if example.model} == {
@@ -90,7 +92,8 @@ def test_what_format_1_leaves_out_never_changes():
 
 @pytest.mark.parametrize("text", ["nan", "-1e300", "1e999", "9" * 5000, "1," * 9000])
 @pytest.mark.parametrize(
-    "name", sorted(DECLARATIONS.keys() - {"data", "x", "y", "lesson", "attempt", "sheet"})
+    "name",
+    sorted(DECLARATIONS.keys() - {"data", "x", "y", "lesson", "attempt", "sheet", "formula"}),
 )
 def test_a_bad_value_gets_a_notice_and_the_rest_is_kept(name, text):
     settings, (notice,) = links.read_query({name: text, "y": "kept"})

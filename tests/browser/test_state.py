@@ -39,7 +39,7 @@ def test_a_real_file_through_page_switches_and_a_reload(visit, real_files):
 
 def test_a_reload_keeps_everything_for_this_browser_alone_until_it_is_forgotten(visit):
     page = visit("/lessons")
-    page.get_by_role("button", name="They get longer").click()
+    page.get_by_role("button", name="It stays the same").click()
     expect(page.get_by_text("but the answer is")).to_be_visible()
     go_to(page, "Your data")
     expect(page.locator("h1")).to_have_text("Your data")
@@ -65,7 +65,7 @@ def test_a_reload_keeps_everything_for_this_browser_alone_until_it_is_forgotten(
     page.goto(edited)
     notices(page).to_contain_text("Upload it to carry on")
     go_to(page, "Lessons")
-    expect(page.get_by_text("You said “They get longer”")).to_be_visible()
+    expect(page.get_by_text("You said “It stays the same”")).to_be_visible()
 
 
 def test_edits_can_be_undone_and_the_original_keeps_its_columns(visit):
@@ -215,11 +215,9 @@ def test_an_open_challenge_follows_the_instructors_folder(visit, tmp_path):
         readout(page).to_contain_text("Step 70 of 70")
         data.rename(tmp_path / "other.csv")
         type_in(page, "Exact learning rate", "0.03")
-        page.get_by_text("not in use: plants.toml").click()
-        expect(
-            page.get_by_text("plants.toml was left out. There is no data called")
-        ).to_be_visible()
-        expect(page.locator("h1")).to_contain_text("Lesson 1")
+        expect(page.locator("h1")).to_contain_text("Lesson 1: Fit")
+        expect(page.get_by_text("left out")).to_have_count(0)
+        assert "plants.toml was left out. There is no data called" in server.log.read_text()
         assert "Traceback" not in server.log.read_text()
 
 

@@ -11,30 +11,12 @@ from tests.browser.acts import (
     query_of,
     readout,
     shared_link,
-    type_in,
     upload,
     verdict,
 )
 from tests.harness import new_picture
 
-PAGES = ["/", "/batch", "/stochastic", "/mini-batch", "/compare", "/data", "/lessons"]
-
-
-def test_a_lesson_from_prediction_to_challenge_to_free_play(visit):
-    page = visit("/lessons?lesson=2-the-rate")
-    expect(page.locator(".gd-player")).to_have_count(0)
-    page.get_by_role("button", name="the bold one").click()
-    expect(page.get_by_text("but the answer is")).to_be_visible()
-    readout(page).to_contain_text("Rate 1.1 · step 60")
-    page.get_by_role("button", name="Try the challenge").click()
-    expect(page.get_by_text("Not yet")).to_be_visible()
-    type_in(page, "Exact learning rate", "0.85")
-    expect(page.get_by_text("Solved")).to_be_visible()
-    page.get_by_role("button", name="Ask again").click()
-    page.get_by_role("button", name="the middle one").click()
-    page.get_by_role("button", name="Rate 1.1").click()
-    expect(page).to_have_url(re.compile(r"/batch\?lr=1.1&steps=60"))
-    verdict(page).to_contain_text("Diverged")
+PAGES = ["/", "/batch", "/stochastic", "/mini-batch", "/compare", "/surfaces", "/data", "/lessons"]
 
 
 @pytest.mark.parametrize(

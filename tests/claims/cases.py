@@ -101,7 +101,7 @@ class Case:
 
 
 def built_in_data():
-    choices = [Settings(data=name) for name in EXAMPLES if not EXAMPLES[name].opening]
+    choices = [Settings(data=name) for name in EXAMPLES if not EXAMPLES[name].model]
     choices += [Settings(data="generated", **recipe) for recipe in GENERATED]
     return [(settings, example_source(settings)) for settings in choices]
 

@@ -159,7 +159,7 @@ class Panel {
   }
 
   remove() {
-    Plotly.purge(this.plot);
+    setTimeout(() => Plotly.purge(this.plot), 1000); // A drawing may still be under way.
     this.box.remove();
   }
 }

@@ -66,14 +66,17 @@ def contours(surface: Surface) -> tuple[list[Json], list[Json]]:
         return f"M{point}{f'L{point}' * (len(ring) - 1)}Z" % tuple(ring.ravel())
 
     shapes = [STYLE | {"path": "".join(map(path, each))} for each in rings.values()]
-    return shapes, [_value(surface, level, np.vstack(rings[level])) for level in list(rings)[4::4]]
+    labelled = zip(list(rings)[4::4], [(0.75, 0.25), (0.25, 0.25)], strict=False)
+    return shapes, [
+        _value(surface, level, np.vstack(rings[level]), towards) for level, towards in labelled
+    ]
 
 
-def _value(surface: Surface, level: float, points: Floats) -> Json:
-    """Written on the contour, towards the lower right and clear of the map's edge."""
+def _value(surface: Surface, level: float, points: Floats, towards: tuple[float, float]) -> Json:
+    """Written on the contour, clear of the edge. `towards` is in shares of the map."""
     shares = (points - surface.limits[:, 0]) / np.diff(surface.limits)[:, 0]
     is_inside = (np.abs(shares - 0.5) < 0.45).all(axis=1)
-    x, y = points[np.argmin(np.linalg.norm(shares - [0.75, 0.25], axis=1) + ~is_inside * 9)]
+    x, y = points[np.argmin(np.linalg.norm(shares - towards, axis=1) + ~is_inside * 9)]
     return {
         "x": x,
         "y": y,

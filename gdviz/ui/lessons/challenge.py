@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gdviz.figures.fit import hide_the_best
+from gdviz.figures.scene import hide_the_best
 from gdviz.figures.timeline import entries_for
 from gdviz.lessons.lesson import Challenge
 from gdviz.ui.session import doing

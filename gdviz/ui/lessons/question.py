@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from gdviz.figures.scene import hide_the_best
 from gdviz.figures.timeline import entries_for
 from gdviz.lessons.lesson import Demonstration, Lesson
 from gdviz.ui.session import doing
@@ -49,7 +50,7 @@ def _play(name: str, runs: list[Demonstration], is_waiting: bool, holds_outcome:
     playing = fingerprint(name, runs, is_waiting)
     show_player(
         "lesson player",
-        scene,
+        hide_the_best(scene) if is_waiting else scene,
         replay=playing,
         view=playing,
         log=settings[0].log,
