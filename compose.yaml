@@ -7,6 +7,7 @@ services:
     environment:
       STREAMLIT_SERVER_BASE_URL_PATH: ${GDVIZ_PREFIX:-}
       GDVIZ_CONTENT: /content
+      GDVIZ_LESSONS: ${GDVIZ_LESSONS:-last}
     volumes:
       - type: bind # In the short form, a bare name such as my-course would mean a volume.
         source: ${GDVIZ_CONTENT:-./content}

@@ -69,7 +69,7 @@ def _arrive(page: str) -> State:
     current.requested_page = page
     current.on_screen = reported_widgets() if page == earlier else frozenset()
     if earlier is None or _is_back_or_forward():
-        return current.visitor.act(follow_address, page, query)
+        return current.visitor.act(follow_address, page, query, is_revisit=earlier is not None)
     if page != earlier and page != current.visitor.page:
         return current.visitor.act(open_page, page)
     return current.visitor.state()

@@ -60,5 +60,5 @@ def test_the_first_lesson_is_solved_by_hand_and_its_ticks_outlive_the_server(vis
             press(page, "Download")
         summary = download.value.path().read_text()
         assert "self-reported" in summary and summary.count("<td>Solved") == 1
-        refused = page.goto(f"{server.url}/gdviz-assets/progress?marks=")  # As from a stray link.
-        assert refused.status == 403
+        stray = page.request.get(f"{server.url}/gdviz-assets/progress?marks=")  # Not an image.
+        assert stray.status == 403

@@ -63,7 +63,7 @@ def test_a_reload_keeps_everything_for_this_browser_alone_until_it_is_forgotten(
     page.get_by_role("button", name="Forget my file").click()
     notices(page).to_contain_text("has forgotten mine.csv, mine.csv (edited)")
     page.goto(edited)
-    notices(page).to_contain_text("Upload it to carry on")
+    notices(page).to_contain_text("undone or forgotten")
     go_to(page, "Lessons")
     expect(page.get_by_text("You said “It stays the same”")).to_be_visible()
 

@@ -65,7 +65,7 @@ def test_a_fan_ends_each_run_where_it_would_end_alone(open_tab):
 def test_a_challenges_previews_say_solved_just_where_it_is(name):
     challenge = library().lessons[name].challenge
     settings = settings_of(challenge.solution)
-    shown = json.loads(previews(library().prepare(settings), settings, (), challenge.within))
+    shown = json.loads(previews(library().prepare(settings), settings, (), challenge.goal))
     solved = [each["word"] == "Solved" for each in shown["rates"]]
     assert solved == [
         is_met(challenge, settings.changed(lr=each["rate"])) for each in shown["rates"]

@@ -25,7 +25,9 @@ def test_the_data_and_the_surfaces_each_keep_their_settings(open_tab):
     assert address_query(tab.act(open_page, "surfaces")) == {"surface": "two-wells"}
     on_surface = address_query(tab.act(answer_player, {"start": [-1.5]}))
     # Back meets the entry that the switch of page left, with the other's query.
-    assert address_query(tab.act(follow_address, "surfaces", on_data)) == on_surface
+    assert (
+        address_query(tab.act(follow_address, "surfaces", on_data, is_revisit=True)) == on_surface
+    )
     assert address_query(tab.act(open_page, "batch")) == on_data
     assert address_query(tab.act(follow_address, "batch", on_surface)) == on_data
     assert address_query(tab.act(open_page, "surfaces")) == {

@@ -53,7 +53,7 @@ def test_large_files_leave_room_for_small_ones_and_a_full_store_still_takes_an_a
         tab.act(upload, "mine.csv", raw)
         taken.append(has_file(tab))
     assert taken[:4] == [True, True, False, False] and all(taken[4:30]) and not taken[-1]
-    assert tab.act(predict, "Yes").work.answers == {"1-the-hill": "Yes"}
+    assert tab.act(predict, "Yes").progress.has("by-hand", "Yes")
 
 
 def test_work_outlasts_a_break_but_not_an_afternoon(open_tab, store, wait):

@@ -36,10 +36,13 @@ def open_page(state: State, page: str) -> State:
     return adopt(state, replace(state.settings, variant=variant)).replayed()
 
 
-def follow_address(state: State, page: str, query: Mapping[str, str]) -> State:
+def follow_address(
+    state: State, page: str, query: Mapping[str, str], is_revisit: bool = False
+) -> State:
+    """`is_revisit` is for Back and Forward."""
     settings, notices = read_query(query)
     # Going between the data and the surfaces leaves a history entry with the other's query.
-    if settings.is_surface != (page == "surfaces") and (settings.is_surface or state.page == page):
+    if settings.is_surface != (page == "surfaces") and (settings.is_surface or is_revisit):
         return open_page(state, page)
     if page != state.page:
         state = on_page(state, page).replayed()
