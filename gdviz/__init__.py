@@ -10,7 +10,8 @@ from gdviz.data.dataset import Dataset
 from gdviz.data.limits import TableError
 from gdviz.data.reading.files import read_table
 from gdviz.data.table import Table
-from gdviz.figures.animation import animate
+from gdviz.workspace.animation import animate
+from gdviz.workspace.reports import Report, check
 
 __all__ = [
     "AdaGrad",
@@ -23,10 +24,12 @@ __all__ = [
     "Nesterov",
     "Optimizer",
     "RMSProp",
+    "Report",
     "Run",
     "Table",
     "TableError",
     "animate",
+    "check",
     "descend",
     "minimize",
     "read_table",

@@ -8,8 +8,9 @@ import time
 import webbrowser
 from pathlib import Path
 
-from gdviz.workspace.checking import check_folder
-from gdviz.workspace.library import tell_instructor
+from gdviz.workspace.folder_check import check_folder
+from gdviz.workspace.library import library, tell_instructor
+from gdviz.workspace.static_site.writing import can_write_to, write_site
 
 PACKAGE = Path(__file__).parent
 # A wheel carries its own copy of the app. A checkout runs the one beside the package.
@@ -32,6 +33,9 @@ def main() -> None:
     parser.add_argument(
         "--check", type=Path, metavar="DIR", help="report a folder's faults, and exit"
     )
+    parser.add_argument(
+        "--export", type=Path, metavar="DIR", help="write the lessons as a static site, and exit"
+    )
     options = parser.parse_args()
 
     for name in ("content", "check"):
@@ -43,6 +47,12 @@ def main() -> None:
         os.environ["GDVIZ_LESSONS"] = options.lessons
     if options.content:
         os.environ["GDVIZ_CONTENT"] = str(options.content.resolve())
+    if options.export:
+        if not can_write_to(options.export):
+            parser.error(
+                f"--export: {options.export} holds other files. Give a new or empty folder"
+            )
+        sys.exit(_export(options.export))
     host = _name_in_url(options.host)
     flags = [f"--server.address={options.host}", f"--browser.serverAddress={host}"]
     # What is not given is left to Streamlit, which also reads its own environment variables.
@@ -63,6 +73,17 @@ def _check(folder: Path) -> int:
     tell_instructor(faults)
     print(count)
     return 1 if faults else 0
+
+
+def _export(folder: Path) -> int:
+    tell_instructor(library().broken)
+    try:
+        count = write_site(folder)
+    except OSError as error:
+        tell_instructor([f"{error.filename}: {error.strerror}."])
+        return 1
+    print(f"Lessons written: {count}. Open index.html in that folder, or put it on any web host.")
+    return 0
 
 
 def _name_in_url(address: str) -> str:

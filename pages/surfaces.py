@@ -5,9 +5,7 @@ import streamlit as st
 from gdviz.core.formulas.writing import as_latex
 from gdviz.core.surfaces.run import SurfaceRun
 from gdviz.exports.surface_files import surface_csv, surface_script
-from gdviz.figures.animation import Animation
-from gdviz.figures.style import Json
-from gdviz.figures.timeline import entries_for
+from gdviz.figures.timeline import Entry, entries_for
 from gdviz.ui.session import session
 from gdviz.ui.shell import stage
 from gdviz.ui.tabs.details import offer_downloads
@@ -18,7 +16,9 @@ from gdviz.ui.widgets.surface_sidebar import show_surface_sidebar
 from gdviz.ui.widgets.text import table
 from gdviz.ui.widgets.verdict import show_banner
 from gdviz.workspace.actions.player import answer_player
+from gdviz.workspace.animation import Animation
 from gdviz.workspace.grounds import scene_on
+from gdviz.workspace.offline import Presenter, bundle
 from gdviz.workspace.state import State
 from gdviz.workspace.surface_verdicts import explain_surface, surface_race_table
 from gdviz.workspace.surfaces import PreparedSurface, prepare_surface, surface_racers
@@ -68,7 +68,7 @@ def show_runs(state: State) -> None:
     if fold.open:
         with fold:
             show_gradient(prepared)
-            show_exports(run, scene, is_race)
+            show_exports(entries, Presenter.on(prepared, settings), is_race)
 
 
 def show_gradient(prepared: PreparedSurface) -> None:
@@ -79,12 +79,15 @@ def show_gradient(prepared: PreparedSurface) -> None:
             st.markdown(f"${symbol} = {slope}$")
 
 
-def show_exports(run: SurfaceRun, scene: Json, is_race: bool) -> None:
+def show_exports(entries: list[Entry[SurfaceRun]], presenter: Presenter, is_race: bool) -> None:
+    run = entries[0].run
     script = surface_script(run)
     if is_race:
         st.caption(f"The steps and the script are the first racer's: {run.plan.optimizer.title}.")
-    animation = Animation(scene, f"Gradient descent on {run.surface.formula.text}")
-    offer_downloads("surface", lambda: surface_csv(run), animation, script)
+    animation = Animation(
+        lambda: bundle(entries, presenter), f"Gradient descent on {run.surface.formula.text}"
+    )
+    offer_downloads("surface", lambda: surface_csv(run), animation.to_html, script)
     show_copyable(script, "python")
 
 

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from gdviz.core.arrays import Floats, Ints
 from gdviz.core.defaults import check_rows_drawn
 from gdviz.core.diagnosis import Diagnosis
+from gdviz.core.features import term_name
 from gdviz.core.history import History
 from gdviz.core.inputs import as_features
 from gdviz.core.objective import accuracy
@@ -89,6 +90,23 @@ class RegressionRun(Run):
     @property
     def leg_start(self) -> int:
         return self.diagnosis.leg_start
+
+    def _columns(self) -> dict[str, Floats]:
+        problem, steps = self.problem, np.arange(self.steps + 1)
+        features = (
+            ["x"] if problem.features == 1 else [f"x{j + 1}" for j in range(problem.features)]
+        )
+        names = [term_name(term, features) or "intercept" for term in problem.terms]
+        scores = {
+            "cost": self.cost,
+            "validation_cost": self.validation_cost,
+            "accuracy": self.accuracy,
+        }
+        return {
+            "epoch": steps / self.plan.batching.steps_per_epoch,
+            **{name: values for name, values in scores.items() if values is not None},
+            **dict(zip(names, self.theta.T, strict=True)),
+        }
 
     def _carried_on(self, plan: Plan) -> "RegressionRun":
         check_rows_drawn(plan.batching, plan.steps)

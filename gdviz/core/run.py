@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
-from typing import Self, cast
+from typing import TYPE_CHECKING, Self, cast
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from gdviz.core.checks import check_positive, check_whole
 from gdviz.core.history import kept_steps
 from gdviz.core.plan import MOST_STEPS, Plan
 from gdviz.core.stability import Limit
+
+if TYPE_CHECKING:
+    import pandas
 
 
 class Run(ABC):
@@ -77,6 +80,15 @@ class Run(ABC):
     def stability_limit(self) -> float | None:
         """A rate below which this kind of run does not diverge. None where none is known."""
         return limit.rate if (limit := self.limit) else None
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row for each step, with the start first."""
+        import pandas  # Here, so that all the rest of the core needs numpy alone.
+
+        return pandas.DataFrame({"step": np.arange(self.steps + 1), **self._columns()})
+
+    @abstractmethod
+    def _columns(self) -> dict[str, Floats]: ...
 
     def resume(self, steps: int | None = None, learning_rate: float | None = None) -> Self:
         """The longer run that goes on from here, with the optimizer's memory carried on.

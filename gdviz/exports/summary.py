@@ -4,7 +4,7 @@ import html
 from collections.abc import Sequence
 
 TITLE = "My progress in gdviz"
-HEADER = ["Lesson", "Prediction", "Challenge"]
+HEADER = ["Lesson", "First prediction", "Challenge"]
 SELF_REPORTED = (
     "This is self-reported. It comes from the learner's own browser, and nobody has checked it."
 )

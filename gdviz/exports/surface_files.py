@@ -1,7 +1,5 @@
 """A run on a formula to take away: its steps, and a numpy program that repeats them."""
 
-import numpy as np
-
 from gdviz.core.formulas.writing import as_python
 from gdviz.core.surfaces.run import SurfaceRun
 from gdviz.exports.script import (
@@ -15,8 +13,8 @@ from gdviz.exports.tables import as_csv
 
 
 def surface_csv(run: SurfaceRun) -> bytes:
-    names = ["step", "cost", *run.surface.formula.variables]
-    return as_csv(names, [np.arange(run.steps + 1), run.cost, *run.theta.T])
+    frame = run.to_frame()
+    return as_csv(list(frame.columns), [frame[name].to_numpy() for name in frame])
 
 
 def surface_script(run: SurfaceRun) -> str:

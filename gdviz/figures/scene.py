@@ -65,7 +65,7 @@ def build_scene(
     return {
         "panels": [fit_panel(entries, labels, rows, kept, any_rate), cost, landscape],
         "runs": [
-            track(entry, steps, view, clock) | _coefficients(entry.run, steps, equation)
+            track(entry, steps, view, clock) | stated_coefficients(entry.run, steps, equation)
             for entry, steps in zip(entries, frames, strict=True)
         ],
         **drawing_kit(first, labels, rows, frames[0] if single and not any_rate else None),
@@ -96,7 +96,7 @@ def track(entry: Entry[RegressionRun], steps: Ints, view: View, clock: str) -> J
     return frames
 
 
-def _coefficients(run: RegressionRun, steps: Ints, equation: Json) -> Json:
+def stated_coefficients(run: RegressionRun, steps: Ints, equation: Json) -> Json:
     """Those that the equation states. Unscaled, they are θ itself."""
     problem = run.problem
     if problem.model.scale == "none":
@@ -106,11 +106,13 @@ def _coefficients(run: RegressionRun, steps: Ints, equation: Json) -> Json:
     return {"coefficients": [pack(values, precise) for values in stated]}
 
 
-def hide_the_best(scene: Json) -> Json:
+def hide_the_best(scene: Json, and_its_star: bool = False) -> Json:
     """Without the best fit and its cost, for a learner who is to predict them or find them."""
 
     def hidden(panel: Json) -> Json:
         data = [each for each in panel["data"] if each.get("line") not in (BEST_LINE, FAINT_LINE)]
+        if and_its_star:
+            data = [each for each in data if "star" not in each.get("marker", {}).get("symbol", "")]
         shapes = [each for each in panel["layout"].get("shapes", []) if each["line"] != BEST_LINE]
         note = "" if len(data) < len(panel["data"]) else panel["note"]
         return panel | {"data": data, "note": note, "layout": panel["layout"] | {"shapes": shapes}}

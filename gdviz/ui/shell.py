@@ -10,6 +10,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from gdviz.figures.scripts import asset
 from gdviz.ui.server.turns import TURNS
 from gdviz.ui.session import doing, reported_widgets, session
 from gdviz.ui.widgets.text import literal
@@ -30,7 +31,8 @@ def _asset(name: str) -> str:
 @cache
 def _style(presenting: bool) -> str:
     mark = f":root {{ --gd-mark: url('data:image/svg+xml,{quote(_asset('mark.svg'))}'); }}"
-    return f"<style>{mark}{_asset('page.css')}{_asset('present.css') if presenting else ''}</style>"
+    sheets = [asset("verdict.css"), _asset("page.css"), _asset("present.css") if presenting else ""]
+    return f"<style>{mark}{''.join(sheets)}</style>"
 
 
 def run(pages: dict[str, StreamlitPage]) -> None:

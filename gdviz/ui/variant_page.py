@@ -74,7 +74,7 @@ def _show_run(state: State) -> None:
             st.button(cure.label, type="primary", on_click=doing(change_and_replay, **cure.changes))
         if needs_remedy(run):
             _offer_remedies(state, run)
-    show_details(state, run, scene)
+    show_details(state, run)
 
 
 def _offer_remedies(state: State, run: RegressionRun) -> None:

@@ -22,7 +22,7 @@ def attempt_of(challenge: Challenge, settings: Settings) -> str:
 def settings_for(challenge: Challenge, attempt: str) -> Settings:
     """An attempt can come from a link, so it may set only what the challenge lets one set."""
     start = settings_of(challenge.settings)
-    allowed = {*challenge.open_settings, *short_query(settings_of(challenge.solution), start)}
+    allowed = {*challenge.open_settings, *out_of_reach(challenge)}
     changes = {name: text for name, text in split_query(attempt).items() if name in allowed}
     settings = read_query(changes, start)[0]
     try:
@@ -35,12 +35,18 @@ def is_met(challenge: Challenge, settings: Settings, source: Library | None = No
     return meets(challenge.goal, (source or library()).ground(settings).run(settings))
 
 
+def out_of_reach(challenge: Challenge) -> set[str]:
+    """What its solution changes, but the learner cannot."""
+    changed = short_query(settings_of(challenge.solution), settings_of(challenge.settings))
+    return changed.keys() - set(challenge.open_settings)
+
+
 def hint(challenge: Challenge, settings: Settings) -> str:
     """The way towards the lesson's own solution. A single change is named only once it is tried."""
     solution = settings_of(challenge.solution)
     if challenge.by_hand:
         return "Press “Fit by hand” to try again, and follow the arrow."
-    if not is_met(challenge, solution):
+    if out_of_reach(challenge) or not is_met(challenge, solution):
         return ""
     changes = {}
     for name in challenge.open_settings:

@@ -54,7 +54,7 @@ GALLERY = {
         start=(-5, -2),
         rate=0.45,
         steps=100,
-        presets=_RACE,
+        presets={"Race the optimizers": "race=optimizers&beta=0.5&steps=100"},
     ),
     "saddle": Exhibit(
         "A saddle",

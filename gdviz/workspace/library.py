@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from gdviz.core.checks import InputError
 from gdviz.data.examples import EXAMPLES
 from gdviz.data.limits import TableError
 from gdviz.lessons.course import FIRST_HOUR, SECOND_HOUR
@@ -22,7 +23,7 @@ from gdviz.workspace.content_folder import Content, Sheets, Version, list_files,
 from gdviz.workspace.fitting import fitted
 from gdviz.workspace.goals import MEASURES
 from gdviz.workspace.grounds import Ground
-from gdviz.workspace.links import read_query, settings_of, split_query
+from gdviz.workspace.links import mind_the_plus, read_query, settings_of, split_query
 from gdviz.workspace.prepared import PreparedData, prepare
 from gdviz.workspace.settings import DECLARATIONS, Settings
 from gdviz.workspace.sources import Source, example_source
@@ -111,7 +112,10 @@ class Library:
             settings, notices = read_query(query)
             unknown = query.keys() - {*DECLARATIONS, "v"}
             notices += [f"There is no setting “{name}”." for name in unknown]
-            misfits = {} if notices else fitted(self.ground(settings), settings)[1]
+            try:
+                misfits = {} if notices else fitted(self.ground(settings), settings)[1]
+            except InputError as error:
+                raise LessonError(mind_the_plus(str(error), settings)) from None
             notices += [misfits[name] for name in ("start", "axes", "steps") if name in misfits]
             if notices:
                 raise LessonError(notices[0])

@@ -38,6 +38,12 @@ def read_query(
     return replace(base or defaults_for(values.get("data", "")), **values), notices
 
 
+def mind_the_plus(refusal: str, settings: Settings) -> str:
+    """In a query a + means a space, which would seem to be a missing sign."""
+    is_likely = " " in settings.formula and "sign is missing" in refusal
+    return f"{refusal} To add, write + as %2B in a link or a lesson." if is_likely else refusal
+
+
 def split_query(text: str) -> dict[str, str]:
     """The values in a query. A later one replaces an earlier one."""
     return dict(parse_qsl(text, keep_blank_values=True))

@@ -4,21 +4,22 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from gdviz.core.run import Run
-from gdviz.figures.animation import as_json
 from gdviz.figures.kept_runs import KeptRun
 from gdviz.figures.previews import last_coefficients, preview_steps
+from gdviz.figures.scripts import as_json
 from gdviz.figures.timeline import entries_for
 from gdviz.lessons.lesson import Goal
 from gdviz.workspace.cache import Cache
 from gdviz.workspace.goals import meets
-from gdviz.workspace.grounds import Ground, fan_on, most_rates_on, scene_on, tracker_on
+from gdviz.workspace.grounds import Ground, hill_of, scene_on
+from gdviz.workspace.hills import fan_on, quick_rates, tracker_on
 from gdviz.workspace.prepared import PreparedData
-from gdviz.workspace.rate_bar import at_any_rate, rates_across
+from gdviz.workspace.rate_bar import at_any_rate
 from gdviz.workspace.settings import Settings
 from gdviz.workspace.sources import Source
 from gdviz.workspace.verdicts import HEADLINES
 
-MOST_RATES, FEWEST_RATES = 64, 6  # With fewer, the hand could not find the rate that it wants.
+MOST_RATES = 64
 
 _previews: Cache[tuple[Hashable, str]] = Cache(16, lambda made: len(made[1]))
 
@@ -46,25 +47,25 @@ def previews(
     source = ground.key.source if isinstance(ground, PreparedData) else None
 
     def make() -> tuple[Hashable, str]:
-        count = int(min(MOST_RATES, most_rates_on(ground, plan)))
-        if count < FEWEST_RATES:
+        hill = hill_of(ground)
+        if not (rates := quick_rates(hill, plan, MOST_RATES)):
             return source, as_json(None)
         # All the rates share one set of panels, so that the axes hold still.
-        scene, each_rate, rates = None, [], rates_across(ground, plan, count)
-        track, shown = tracker_on(ground, plan, settings), replace(settings, clock="updates")
-        for rate, run in zip(rates, fan_on(ground, plan, rates, after), strict=True):
+        scene, each_rate = None, []
+        track, shown = tracker_on(hill, plan, settings.axes), replace(settings, clock="updates")
+        for rate, run in zip(rates, fan_on(hill, plan, rates, after), strict=True):
             (entry,) = entries_for([run])
             scene = scene or scene_on(ground, [entry], shown, kept, any_rate=True)
-            frames = track(entry, preview_steps(run, count))
+            frames = track(entry, preview_steps(run, len(rates)))
             frames["lastCoefficients"] = last_coefficients(run, scene)
-            word, tone = _word_on(run, goal)
+            word, tone = word_on(run, goal)
             each_rate.append({"rate": rate, "word": word, "tone": tone, "run": frames})
         return source, as_json({"scene": scene, "rates": each_rate})
 
     return _previews.get_or_make((previews_key(ground, settings, kept, goal), plan), make)[1]
 
 
-def _word_on(run: Run, goal: Goal | None) -> tuple[str, str]:
+def word_on(run: Run, goal: Goal | None) -> tuple[str, str]:
     if goal and meets(goal, run):
         return "Solved", "converged"
     if goal and run.verdict == "converged":

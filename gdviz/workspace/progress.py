@@ -12,6 +12,7 @@ from gdviz.lessons.lesson import Lesson
 
 MOST_MARKS = 400  # A cookie holds 4,096 bytes.
 SOLVED, SAW_SOLUTION = "\nsolved", "\nsaw the solution"
+FIRST_RIGHT, FIRST_WRONG = "\nright at first", "\nwrong at first"
 
 
 def _mark(name: str, fact: str) -> str:
@@ -39,6 +40,16 @@ class Progress:
     def prediction(self, name: str, lesson: Lesson) -> str | None:
         return next((choice for choice in lesson.choices if self.has(name, choice)), None)
 
+    def first_try(self, name: str) -> str | None:
+        """Asking again does not change it."""
+        return (
+            "Right"
+            if self.has(name, FIRST_RIGHT)
+            else "Wrong"
+            if self.has(name, FIRST_WRONG)
+            else None
+        )
+
     def without_prediction(self, name: str, lesson: Lesson) -> "Progress":
         gone = {_mark(name, choice) for choice in lesson.choices}
         return Progress(tuple(mark for mark in self.marks if mark not in gone))
@@ -52,18 +63,11 @@ def summary_rows(progress: Progress, lessons: dict[str, Lesson]) -> list[list[st
     """A title, a prediction and a challenge for each lesson."""
     rows = []
     for place, (name, lesson) in enumerate(lessons.items(), start=1):
-        prediction, challenge = progress.prediction(name, lesson), "Not solved"
+        said, challenge = progress.first_try(name) or "Not answered", "Not solved"
         if progress.has(name, SOLVED):
             challenge = "Solved"
         elif progress.has(name, SAW_SOLUTION):
             challenge = "Saw a solution"
-        said = (
-            "Not answered"
-            if prediction is None
-            else "Right"
-            if prediction == lesson.answer
-            else "Answered"
-        )
         rows.append(
             [f"{place}. {lesson.title}", said, challenge if lesson.challenge else "None set"]
         )

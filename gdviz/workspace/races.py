@@ -12,8 +12,8 @@ from gdviz.core.regression_run import RegressionRun
 from gdviz.core.rounding import round_down, round_up
 from gdviz.core.sampling import VARIANTS
 from gdviz.core.work_limits import MOST_QUICK_STEPS
+from gdviz.workspace.hills import rates_across
 from gdviz.workspace.prepared import RUNS_OF_WORK, PreparedData
-from gdviz.workspace.rate_bar import rates_across
 from gdviz.workspace.settings import Settings
 
 SWEEP_RATES = 32
@@ -77,7 +77,7 @@ def _with_optimizer(prepared: PreparedData, settings: Settings, name: str) -> Se
 def sweep(prepared: PreparedData, run: RegressionRun) -> tuple[Floats, Floats, int]:
     """Rates, the final cost at each, and the steps that each run could afford."""
     steps = min(run.plan.steps, max(1, RUNS_OF_WORK * prepared.most_steps(run.plan) // SWEEP_RATES))
-    rates = rates_across(prepared, run.plan, SWEEP_RATES)
+    rates = rates_across(prepared.problem, run.plan, SWEEP_RATES)
     ends = fan(run.problem, replace(run.plan, steps=steps), rates)
     return np.array(rates), np.array([end.final_cost for end in ends]), steps
 

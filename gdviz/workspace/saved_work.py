@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from gdviz.figures.kept_runs import KeptRun
 from gdviz.workspace.own_data import EditedCopy, OwnData, PendingUpload
@@ -16,6 +16,12 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
+class CheckedHistory(NamedTuple):
+    fit_key: tuple[Hashable, ...]  # The data that it was checked against.
+    scene: str
+    result: Mapping[str, str]
+
+
 @dataclass(frozen=True, eq=False)
 class SavedWork:
     own: Mapping[str, OwnData] = field(default_factory=dict)  # Oldest first.
@@ -26,6 +32,7 @@ class SavedWork:
     columns: Mapping[str, tuple[tuple[str, ...], str]] = field(default_factory=dict)
     # By the source's key, x and y.
     kept_runs: Mapping[tuple[Hashable, ...], tuple[KeptRun, ...]] = field(default_factory=dict)
+    checked: CheckedHistory | None = None
     formula: str = ""  # The last that they typed.
     progress: Progress | None = None  # None until it has been read from the browser.
     attempts: Mapping[str, str] = field(default_factory=dict)  # The last, by lesson.
@@ -42,7 +49,7 @@ class SavedWork:
     @property
     def nbytes(self) -> int:
         kept = sum(run.nbytes for runs in self.kept_runs.values() for run in runs)
-        return 5000 + kept + self.file_bytes
+        return 5000 + kept + (len(self.checked.scene) if self.checked else 0) + self.file_bytes
 
     def next_name(self, stem: str) -> str:
         return f"{stem}-{self.names_given + 1}" if self.names_given else stem
@@ -68,6 +75,7 @@ class SavedWork:
             self,
             own={name: data for name, data in self.own.items() if name not in names},
             columns={name: pair for name, pair in self.columns.items() if name not in names},
+            checked=None if self.checked and self.checked.fit_key[0] in keys else self.checked,
             kept_runs={fit: runs for fit, runs in self.kept_runs.items() if fit[0] not in keys},
         )
 

@@ -48,7 +48,7 @@ def _minimum(run: SurfaceRun) -> str:
     text = f"the minimum at {_at(run, below.point)}, which costs {_cost(run, below)}"
     if lower is None:
         return f"{text}. No lower point is known"
-    other = "The minimum at" if lower.is_minimum else "The ground at"
+    other = "The minimum at" if lower.is_minimum else "The ground near"
     return f"{text}. {other} {_at(run, lower.point)} is lower"
 
 
@@ -77,7 +77,9 @@ def _plateau(run: SurfaceRun) -> str:
         f"it ends at {_end(run)}, where the slope is {'only ' if slope else ''}{number(slope, 2)}"
     )
     lower = run.surface.lower_than(run.final_cost)
-    return f"{text}, although the ground at {_at(run, lower.point)} is lower" if lower else text
+    if lower is None:
+        return f"{text}. No lower point is known"
+    return f"{text}, although the ground near {_at(run, lower.point)} is lower"
 
 
 def _left_the_domain(run: SurfaceRun) -> str:

@@ -54,19 +54,17 @@ class PreparedSurface:
         return _runs.get_or_make((self.key, plan), lambda: SurfaceRun(self.surface, plan))
 
     def most_steps_for(self, settings: Settings) -> int:
-        return int(round_down(min(MOST_LOOPED_STEPS, MOST_WORK / self._work_in(1))))
-
-    def can_fan(self, plan: Plan) -> bool:
-        return self._work_in(plan.steps) <= MOST_WORK_IN_A_FAN
+        return int(round_down(min(MOST_LOOPED_STEPS, MOST_WORK / work_in(self.surface, 1))))
 
     def basin_sizes(self, plan: Plan) -> tuple[int, ...]:
         """How many starts there is time for, along each axis."""
         sizes = np.array(BASIN_SIZES[len(plan.start)])
-        share = min(1, MOST_WORK_IN_BASINS / self._work_in(plan.steps) / sizes.prod())
+        share = min(1, MOST_WORK_IN_BASINS / work_in(self.surface, plan.steps) / sizes.prod())
         return tuple((sizes * share ** (1 / len(sizes))).astype(int).tolist())
 
-    def _work_in(self, steps: int) -> int:
-        return steps * (self.surface.formula.work + STEP_WORK)
+
+def work_in(surface: Surface, steps: int) -> int:
+    return steps * (surface.formula.work + STEP_WORK)
 
 
 def _with_exhibits_values(request: Request, exhibit: Exhibit, is_race: bool) -> Request:
@@ -99,7 +97,7 @@ def _window(ends: tuple[float, ...], variables: int) -> Window | None:
     window = tuple(zip(ends[::2], ends[1::2], strict=False))
     is_wide = all(high - low > 1e-6 * max(abs(low), abs(high), 1e-3) for low, high in window)
     if ends and (len(ends) != 2 * variables or not is_wide):
-        words = ["the lowest x, then a higher one", "the lowest and highest x, then those of y"]
+        words = ["an x, then a higher one", "an x and a higher one, then the same for y"]
         raise InputError(f"The map needs {2 * variables} numbers: {words[variables - 1]}.")
     return window or None
 

@@ -66,7 +66,7 @@ class Choice(Text):
 
     @property
     def wanted(self) -> str:
-        return f"one of {', '.join(self.titles)}"
+        return f"one of {', '.join(filter(None, self.titles))}"
 
     def allows(self, value: Any) -> bool:
         return isinstance(value, str) and value in self.titles

@@ -151,9 +151,12 @@ def test_check_names_each_fault_and_fails(folder):
     (folder / "b.toml").write_text(LESSON.replace("lr=0.01", "lr=0.9"))
     (folder / "c.toml").write_text(LESSON.replace("within = 10", 'goal = { measure = "luck" }'))
     (folder / "d.toml").write_text(LESSON.replace("data=plants.csv", "formula=2x"))
+    (folder / "e.toml").write_text(LESSON.replace('"lr=1"', '"lr=1&seed=2"'))
+    (folder / "f.toml").write_text(LESSON.replace('["scale"]', '["gradient_noise"]'))
     status, _, faults = check()
-    assert status == 1 and len(faults) == 4
-    for name, cause in zip("abcd", ["not solve", "solved before", "measure", "2*x"], strict=True):
+    causes = ["not solve", "solved before", "measure", "2*x", "no control", "no effect"]
+    assert status == 1 and len(faults) == len(causes)
+    for name, cause in zip("abcdef", causes, strict=True):
         assert any(fault.startswith(f"{name}.toml") and cause in fault for fault in faults)
 
 

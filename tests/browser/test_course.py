@@ -42,7 +42,7 @@ def test_the_first_lesson_is_solved_by_hand_and_its_ticks_outlive_the_server(vis
         press(page, "but not to zero")
         press(page, "Try the challenge")
         readout(page).to_contain_text("By hand")
-        with page.expect_response(re.compile(r"marks=\w+\.\w+")):
+        with page.expect_response(re.compile(r"marks=\w+\.\w+\.\w+")):
             drag(page, centre(page.locator(".gd-point")), place(page, "landscape", 1.2, 1.8))
             press(page, "Descend from here")
         verdict(page).to_contain_text(re.compile(r"Solved: .* costs 0\.4[01]"))

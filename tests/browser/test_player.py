@@ -162,21 +162,10 @@ def test_switching_data_page_and_scaling_in_mid_play(visit):
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
 
 
-def test_the_downloaded_animation_plays_offline(visit, tmp_path):
-    page = visit("/batch?steps=30")
-    page.get_by_role("tab", name="Code and downloads").click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="The animation").click()
-    download.value.save_as(file := tmp_path / "fit.html")
-    offline = visit(file.as_uri(), motion="no-preference", offline=True)
-    expect(offline.get_by_role("button", name="Pause")).to_be_visible()
-    readout(offline).to_contain_text("Step 30 of 30")
-
-
 def test_the_notebook_form_shows_the_same_player(browser, basic):
     page = browser.new_page()
     page.set_content(gdviz.animate(gdviz.descend(*basic, steps=5))._repr_html_())
-    expect(page.frame_locator("iframe").locator(".gd-readout")).to_contain_text("Step 5 of 5")
+    expect(page.locator(".gd-readout")).to_contain_text("Step 5 of 5")
     page.close()
 
 

@@ -105,7 +105,7 @@ def check(run):
         minimum_at(places[-1])
     if "No lower point is known" in text:
         anywhere = np.random.default_rng(0).uniform(*run.surface.limits.T, (5000, len(end)))
-        assert np.nanmin(f(anywhere.T)) >= bottom.fun - 1e-6
+        assert np.nanmin(f(anywhere.T)) >= (bottom.fun if named else f(end)) - 1e-6
     if run.verdict == "saddle":
         assert bends_at(end)[0] < 0 and (bends_at(end)[-1] < 0) == ("hilltop" in text)
     if found := re.search(rf"the slope is only {NUMBER}", text):

@@ -64,6 +64,10 @@ def test_the_script_repeats_the_run(optimizer, options):
         ("(1-x)^2 + 100*(y-x^2)^2", (-1.2, 1), {}, "unfinished", [1, 1]),
         ("x^4 + 1", 1, {"steps": 40_000, "learning_rate": 0.2}, "converged", [0]),
         ("sqrt(x^2 + y^2)", (0, 0), {}, "converged", [0, 0]),
+        ("x^2 + 1e9", 1, {}, "converged", [0]),
+        ("x^2", 1, {"noise": 100, "learning_rate": 0.1}, "noise-floor", [0]),
+        ("(1000*x)^2", 0.001, {"learning_rate": 1.001e-6}, "diverged", [0]),
+        ("-abs(x)", 0, {}, "saddle", None),
         ("x^2 - y^2", (2, 0), {}, "saddle", None),
         ("cos(x)", 0, {}, "saddle", ...),
         ("x^3", 0, {}, "plateau", None),
@@ -87,6 +91,22 @@ def test_verdicts_on_known_ground(formula, start, options, verdict, optimum):
             if optimum is None
             else run.optimum == pytest.approx(optimum, abs=1e-3)
         )
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "abs(x-2*y) + 0.01*x",
+        "x^2 + exp(y)",
+        "x^2 + exp(y) + 1",
+        "(y-x^2)*(y-2*x^2)",
+        "log(x^2+y^2)",
+    ],
+)
+def test_a_narrow_or_fading_way_down_is_no_minimum(formula):
+    run = gdviz.minimize(formula, (0, 1))
+    assert run.surface.minima == [] and run.optimum is None
+    assert run.verdict not in ("converged", "local-minimum")
 
 
 def test_himmelblaus_published_minima_and_where_each_start_ends():

@@ -64,6 +64,16 @@ def test_the_verdict_is_that_of_a_fresh_run_from_the_change(basic, before, after
         assert said.removeprefix("after step 5, ") == expected
 
 
+def test_the_steps_as_a_frame(basic):
+    run = gdviz.descend(*basic, variant="mini-batch", batch_size=50, degree=2, steps=4)
+    frame = run.to_frame()
+    assert list(frame) == ["step", "epoch", "cost", "intercept", "x", "x²"]
+    assert (frame.to_numpy() == np.c_[range(5), np.arange(5) / 2, run.cost, run.theta]).all()
+    assert gdviz.minimize("x*y", (2, 3), steps=0).to_frame().to_dict("records") == [
+        {"step": 0, "cost": 6, "x": 2, "y": 3}
+    ]
+
+
 def test_a_run_that_had_converged_keeps_its_step(basic):
     run = gdviz.descend(*basic)
     assert run.resume(10, 0.01).diagnosis.converged_at == run.diagnosis.converged_at

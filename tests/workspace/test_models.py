@@ -176,7 +176,7 @@ def test_overfitting_is_offered_its_three_cures(open_tab):
 )
 def test_the_rate_bar_says_how_sure_its_limit_is(open_tab, address, label):
     tab = open_tab(address)
-    bar = rate_bar(tab.state().ground, tab.state().settings)
+    bar = rate_bar(tab.state().prepared.problem, run_of(tab.state()))
     assert bar["limitLabel"].startswith(label) and (bar["limit"] is None) == ("unknown" in label)
     if label in ("safe bound", "exact limit"):
         start = tuple(np.linspace(-3, 2, tab.state().prepared.problem.parameters).tolist())

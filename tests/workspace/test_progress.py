@@ -21,13 +21,13 @@ def test_ticks_come_back_from_the_cookie_and_a_shown_solution_earns_none(open_ta
     assert rows_of(tab.act(lessons.change_attempt, lr=0.02))["Choosing the rate"][1] == "Not solved"
     tab.act(lessons.change_attempt, lr=0.8)
     tab.act(lessons.open_lesson, "adam")
-    tab.act(lessons.predict, "All three")
+    tab.act(lessons.predict, "Only Adam")
     cookie = tab.act(lessons.show_solution).progress.text
 
     restarted = open_tab("lessons", store=WorkStore(megabytes=1))
     rows = rows_of(restarted.act(lessons.recall_progress, cookie))
-    assert rows["Choosing the rate"] == ["Right", "Solved"]
-    assert rows["What Adam is for"] == ["Answered", "Saw a solution"]
+    assert rows["Choosing the rate"] == ["Wrong", "Solved"]
+    assert rows["What Adam is for"] == ["Right", "Saw a solution"]
     assert rows["Steps and epochs"] == ["Not answered", "None set"]
     restarted.act(lessons.clear_progress)
     assert restarted.act(lessons.recall_progress, cookie).progress.marks == ()

@@ -35,6 +35,7 @@ IN_PYTHON |= {
 }
 ADVICE = {
     "=": "Write only what comes after the equals sign.",
+    ".": "Write a function by its name alone, as in sin(x).",
     "|": "For an absolute value, write abs(x).",
     "√": "For a square root, write sqrt(x).",
     **dict.fromkeys("[]{}", "Use round brackets."),

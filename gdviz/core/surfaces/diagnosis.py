@@ -62,15 +62,16 @@ class SurfaceDiagnosis:
             return "left-domain"
         if reason == "overflow":
             return "falling" if self._has_been_falling() else "diverged"
+        if len(costs) > 3 and not self.leg.noise and (np.diff(costs) > 0).all():
+            return "diverged"
         if self.arrived_at is not None:
             return "local-minimum" if self.lower else "converged"
         if reason == "no-slope":
             return "left-domain"
+        if self.leg.noise and self.below.is_minimum and self._jitters_around_the_minimum():
+            return "noise-floor"
         is_on_the_map = bool(self._surface.holds(self._end)[0])
-        has_only_climbed = len(costs) > 3 and not self.leg.noise and (np.diff(costs) > 0).all()
-        if costs[-1] > costs[0] and (
-            has_only_climbed or not (is_on_the_map or self._is_on_a_plateau())
-        ):
+        if costs[-1] > costs[0] and not is_on_the_map and not self._is_on_a_plateau():
             return "diverged"
         if self._goes_nowhere() and not self.leg.noise:
             return "oscillating"
@@ -78,10 +79,7 @@ class SurfaceDiagnosis:
             return "falling"
         if self._is_at_a_saddle():
             return "saddle"
-        if self._is_on_a_plateau():
-            return "plateau"
-        is_jittering = self.below.is_minimum and self.leg.noise and self._goes_nowhere()
-        return "noise-floor" if is_jittering and self._circles_the_minimum() else "unfinished"
+        return "plateau" if self._is_on_a_plateau() else "unfinished"
 
     def _has_been_falling(self) -> bool:
         late = closing(self._costs, 0.1)
@@ -96,10 +94,13 @@ class SurfaceDiagnosis:
         )
         return bool(is_enough and np.linalg.norm(moves.sum(axis=1)) < travelled / 2)
 
-    def _circles_the_minimum(self) -> bool:
-        """Whether the noise, and not a way still to go, is what keeps it from the minimum."""
-        away = closing(self._path, 0.25).T - self.below.point
-        return bool(np.linalg.norm(away.mean(axis=0)) < 2 * np.linalg.norm(away.std(axis=0)))
+    def _jitters_around_the_minimum(self) -> bool:
+        """Whether noise, and neither a way still to go nor growing swings, keeps it from there."""
+        away = self._path.T - self.below.point
+        late, distances = closing(away.T, 0.25).T, np.linalg.norm(away, axis=1)
+        is_centred = np.linalg.norm(late.mean(axis=0)) < 2 * np.linalg.norm(late.std(axis=0))
+        is_steady = self.late_distance < 3 * distances[: 1 + len(distances) // 2].max()
+        return bool(is_centred and is_steady and self._goes_nowhere())
 
     def _is_at_a_saddle(self) -> bool:
         """A level point is close by, and some way from it curves down."""
@@ -113,7 +114,7 @@ class SurfaceDiagnosis:
         around = (
             self._end + np.hstack([side * np.eye(len(self._end)) for side in (-2, 2)]) * self.near
         )
-        return bool((curvatures(self._surface.formula, around, self.near / 5)[0][:, 0] >= 0).any())
+        return bool((curvatures(self._surface.formula, around, self.near / 5)[0][:, 0] > 0).any())
 
     def _is_on_a_plateau(self) -> bool:
         surface, below = self._surface, self.below

@@ -56,18 +56,43 @@ def slide_down(formula: Formula, points: Floats, reach: float) -> Floats:
     return points
 
 
-def are_minima(formula: Formula, points: Floats, reach: float) -> NDArray[np.bool_]:
-    """Whether the ground rises around each point, and nowhere falls."""
-    radius = nearness(points, reach) / 5
-    angles = np.linspace(0, 2 * np.pi, 16 if len(points) == 2 else 2, endpoint=False)
-    circle = np.array([np.cos(angles), np.sin(angles)])[: len(points)]
-    # It is laid along the valley, so that it cannot miss a narrow way out.
-    ring = np.einsum("pvd,da->vap", curvatures(formula, points, radius)[1], circle) * radius
+def rises_around(formula: Formula, points: Floats, radius: Floats) -> tuple[Floats, Floats]:
+    """The least and the most that the ground rises, on a ring around each point."""
     costs = formula.cost(points)
-    rises, closer = (formula.cost(points[:, None] + ring / by) - costs for by in (1, 100))
-    rounding = 1e-14 * np.abs(costs) + 1e-9 * rises.max(axis=0)
-    # A ring that leaves the domain gives NaN, so the domain's edge is no minimum.
-    is_a_hollow = (rises.min(axis=0) >= -rounding) & (rises.max(axis=0) > 10 * rounding)
-    has_a_bottom = closer.max(axis=0) < rises.max(axis=0) / 2  # Which the pole of 1/x has not.
+
+    def rises_at(angles: Floats) -> Floats:
+        circle = np.array([np.cos(angles), np.sin(angles)])[: len(points)]
+        return (
+            formula.cost(np.expand_dims(points, tuple(range(1, angles.ndim))) + radius * circle)
+            - costs
+        )
+
+    count = 2 if len(points) == 1 else 12
+    angles = np.linspace(0, 2 * np.pi, count, endpoint=False)[:, None] + np.zeros(len(costs))
+    rises, width = rises_at(angles), np.pi / count
+    most = rises.max(axis=0)
+    # A way out can be very narrow, so each part of the ring is searched ever more finely.
+    for _ in range(0 if len(points) == 1 else 9):
+        tries = angles + np.linspace(-width, width, 9)[:, None, None]
+        found = rises_at(tries)
+        angles = np.take_along_axis(tries, found.argmin(axis=0)[None], axis=0)[0]
+        rises, width = found.min(axis=0), width / 4
+    return rises.min(axis=0), most
+
+
+def are_minima(
+    formula: Formula, points: Floats, reach: float, are_on_the_map: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """Whether the ground rises around each point, and nowhere falls.
+
+    A ring that leaves the domain gives NaN, so the domain's edge is no minimum.
+    """
+    radius = nearness(points, reach)
+    least, most = rises_around(formula, points, radius)
+    rounding = 1e-15 * np.abs(formula.cost(points)) + 1e-12 * most
+    # Far away, a level direction is more likely to be a slope that has died down, as exp's does.
+    is_a_hollow = (least > np.where(are_on_the_map, -rounding, rounding)) & (most > 10 * rounding)
+    closer = formula.cost(points + radius / 100) - formula.cost(points)
+    has_a_bottom = closer < most / 2  # Which the pole of 1/x has not.
     found: NDArray[np.bool_] = is_a_hollow & has_a_bottom
     return found

@@ -70,6 +70,12 @@ class SurfaceRun(Run):
     def minimum(self) -> float | None:
         return self._lowest and self._lowest.cost
 
+    def _columns(self) -> dict[str, Floats]:
+        return {
+            "cost": self.cost,
+            **dict(zip(self.surface.formula.variables, self.theta.T, strict=True)),
+        }
+
     def _carried_on(self, plan: Plan) -> "SurfaceRun":
         return SurfaceRun(self.surface, plan, take_steps(self.surface.formula, plan, self.states))
 

@@ -54,7 +54,10 @@ class Surface:
         """Where the ground leads down to, from each of these points."""
         with np.errstate(all="ignore"):
             ends = slide_down(self.formula, points, self.reach)
-            costs, found = self.formula.cost(ends), are_minima(self.formula, ends, self.reach)
+            costs, found = (
+                self.formula.cost(ends),
+                are_minima(self.formula, ends, self.reach, self.holds(ends)),
+            )
         return [Spot(*each) for each in zip(ends.T, costs.tolist(), found.tolist(), strict=True)]
 
     @cached_property

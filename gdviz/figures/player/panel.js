@@ -120,14 +120,14 @@ class Panel {
     if (this.home.scene) return this.moveIn3d(frame);
     this.shading.paint(frame);
     // A newer frame may interrupt this one, which Plotly reports as a rejection.
-    Plotly.animate(this.plot, { data: this.shapesAt(frame), traces: this.moving }, AT_ONCE).catch(() => {});
+    return Plotly.animate(this.plot, { data: this.shapesAt(frame), traces: this.moving }, AT_ONCE).catch(() => {});
   }
 
   // Plotly cannot animate in 3-D, and would fight a hand that is turning the scene.
   moveIn3d(frame) {
     if (this.plot.matches(":active")) return;
     const shapes = this.shapesAt(frame);
-    Plotly.restyle(this.plot, Object.fromEntries(["x", "y", "z"].map((key) => [key, shapes.map((shape) => shape[key])])), this.moving);
+    return Plotly.restyle(this.plot, Object.fromEntries(["x", "y", "z"].map((key) => [key, shapes.map((shape) => shape[key])])), this.moving);
   }
 
   shapesAt(frame) {

@@ -14,6 +14,7 @@ class Player {
     this.part = (name) => this.root.querySelector(`.gd-${name}`);
     this.playback = new Playback(this.root, () => this.move(), () => this.reportStep());
     this.rateBar = new RateBar(this.part("rate"), this.send, this.showPreview, () => this.update(this.options));
+    offerSaving(this);
     this.root.addEventListener("keydown", ({ key }) => key === "Escape" && this.putToolsDown());
     this.observer = new ResizeObserver(() => this.size() !== this.drawnSize && this.draw());
     this.observer.observe(this.part("panels"));
@@ -100,10 +101,11 @@ class Player {
     root.style.setProperty("--accent", runs.length > 1 ? "#66728a" : runs[0].color);
     const chip = (label, color, title, message) => {
       const button = Object.assign(element("button", "", `${label} ✕`), { title, onclick: () => this.send(message) });
+      if (this.options.isOffline) Object.assign(button, { textContent: label, title: "", inert: true });
       button.style.setProperty("--swatch", color);
       return button;
     };
-    const changes = this.options.rate?.legs.slice(1) ?? [];
+    const changes = this.options.isOffline ? [] : (this.options.rate?.legs.slice(1) ?? []);
     this.part("kept").replaceChildren(
       ...changes.map(({ since, rate }) => chip(`rate ${rate} after step ${GROUPED.format(since)}`, runs[0].color, "Undo this change", { unchange: since })),
       ...scene.keptRuns.map(({ label, color }) => chip(label, color, "Remove this kept run", { forget: label })),
@@ -203,8 +205,9 @@ class Player {
 
   move() {
     const frame = this.frame();
-    if (frame) this.shownPanels().forEach((panel) => panel.move(frame));
+    const drawings = frame ? this.shownPanels().map((panel) => panel.move(frame)) : [];
     this.showTools(frame);
+    return Promise.all(drawings);
   }
 
   reportStep() {
@@ -244,7 +247,7 @@ document.head.append(element("style", "", ASSETS.css));
 
 // Shows a scene, given as JSON, in `parent`, reusing the player that is there.
 // Returns a function that removes it.
-export function show(parent, options) {
+function show(parent, options) {
   parent.player ??= new Player(parent);
   parent.player.update(options);
   return () => {

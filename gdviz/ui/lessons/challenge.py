@@ -66,6 +66,8 @@ def show_challenge(state: State) -> None:
 def _show_result(challenge: Challenge, ground: Ground, settings: Settings, has_tried: bool) -> None:
     run = ground.run(settings)
     result = result_in_words(challenge.goal, run) or explain_on(ground, run)
+    if run.verdict == "local-minimum":
+        result = f"it is stuck in a local minimum: {result}"
     if meets(challenge.goal, run):
         show_banner("converged", "Solved", result)
         return

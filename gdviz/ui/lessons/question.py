@@ -1,19 +1,15 @@
 """A lesson's picture, its prediction, and the explanation that follows the run."""
 
-from dataclasses import replace
-
 import streamlit as st
 
-from gdviz.figures.scene import hide_the_best
-from gdviz.figures.timeline import entries_for
 from gdviz.lessons.lesson import Demonstration, Lesson
 from gdviz.ui.session import doing
 from gdviz.ui.widgets.player import fingerprint, show_player
 from gdviz.ui.widgets.text import literal, without_images
 from gdviz.workspace.actions import lessons as actions
-from gdviz.workspace.grounds import scene_on
 from gdviz.workspace.library import library
 from gdviz.workspace.links import settings_of
+from gdviz.workspace.scenes import lesson_scene
 from gdviz.workspace.state import State
 
 
@@ -23,14 +19,14 @@ def show_question(state: State, name: str, lesson: Lesson) -> None:
     scenes = library().scenes_of(lesson)
     title = first = next(iter(scenes))
     with st.container():  # Always there, so that the player keeps its place.
-        if prediction is not None and len(scenes) > 1:
+        if len(scenes) > 1:
             title = st.segmented_control(
                 "Show",
                 list(scenes),
                 default=first,
                 required=True,
                 format_func=literal,
-                key=f"shown {fingerprint(name, *scenes)}",
+                key=f"shown {fingerprint(name, *scenes, prediction is None)}",
                 label_visibility="collapsed",
             )
     _play(name, scenes[title], prediction is None, state.playback.awaits_outcome and title == first)
@@ -41,26 +37,20 @@ def show_question(state: State, name: str, lesson: Lesson) -> None:
 
 
 def _play(name: str, runs: list[Demonstration], is_waiting: bool, holds_outcome: bool) -> None:
-    settings = [settings_of(run.settings) for run in runs]
-    ground = library().ground(*settings)
-    entries = entries_for([ground.run(each) for each in settings])
-    entries = [replace(entry, label=run.label) for entry, run in zip(entries, runs, strict=True)]
-    # Before the prediction, even the axes must not tell how the runs end.
-    scene = scene_on(ground, entries, settings[0], any_rate=is_waiting)
     playing = fingerprint(name, runs, is_waiting)
     show_player(
         "lesson player",
-        hide_the_best(scene) if is_waiting else scene,
+        lesson_scene(runs, is_waiting),
         replay=playing,
         view=playing,
-        log=settings[0].log,
+        log=settings_of(runs[0].settings).log,
         waiting=is_waiting,
         holdsOutcome=holds_outcome,
     )
 
 
 def _ask(lesson: Lesson) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="choices"):
         st.markdown("**Predict, and it plays:**", width="content")
         for index, choice in enumerate(lesson.choices):
             choose = doing(actions.predict, choice)

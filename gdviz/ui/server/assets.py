@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from gdviz.figures.animation import player_script, plotly_script
+from gdviz.figures.scripts import player_script, plotly_script
 from gdviz.ui.server import progress
 
 SCRIPTS: dict[str, Callable[[], str]] = {"plotly": plotly_script, "player": player_script}

@@ -1,6 +1,5 @@
 """The tabs under the player. Each is computed only while it is open."""
 
-import json
 from collections.abc import Callable
 
 import streamlit as st
@@ -8,17 +7,19 @@ import streamlit as st
 from gdviz.core.regression_run import RegressionRun
 from gdviz.exports.script import DATA_FILE, needs_data_file, numpy_script
 from gdviz.exports.tables import data_csv, steps_csv
-from gdviz.figures.animation import Animation
 from gdviz.figures.coefficients import coefficients_panel
 from gdviz.figures.surface import surface_panel
 from gdviz.figures.timeline import entries_for
 from gdviz.figures.view import View
 from gdviz.ui.session import session
 from gdviz.ui.tabs.by_hand import show_step
+from gdviz.ui.tabs.checking import show_check
 from gdviz.ui.widgets.copyable import show_copyable
 from gdviz.ui.widgets.player import show_figure
 from gdviz.ui.widgets.text import table
+from gdviz.workspace.animation import Animation
 from gdviz.workspace.coefficient_table import coefficient_table
+from gdviz.workspace.offline import Presenter, bundle
 from gdviz.workspace.prepared import PreparedData
 from gdviz.workspace.state import State
 
@@ -31,12 +32,13 @@ def open_tab(state: State) -> str | None:
     return title
 
 
-def show_details(state: State, run: RegressionRun, scene: str) -> None:
+def show_details(state: State, run: RegressionRun) -> None:
     tabs: dict[str, Callable[[], None]] = {
         "Coefficients": lambda: show_coefficients(state.prepared, run),
         BY_HAND: lambda: show_step(state, run),
         "3-D surface": lambda: _show_surface(state, run),
-        "Code and downloads": lambda: _show_exports(state, run, scene),
+        "Code and downloads": lambda: _show_exports(state, run),
+        "Check my code": lambda: show_check(state),
     }
     containers = st.tabs(list(tabs), key=f"tab {state.page}", on_change="rerun")
     for tab, show in zip(containers, tabs.values(), strict=True):
@@ -66,10 +68,9 @@ def show_coefficients(prepared: PreparedData, run: RegressionRun) -> None:
         show_figure("coefficients", coefficients_panel(run, prepared.labels), prepared.key)
 
 
-def _show_exports(state: State, run: RegressionRun, scene: str) -> None:
+def _show_exports(state: State, run: RegressionRun) -> None:
     dataset, variant, visitor = state.prepared.dataset, run.plan.variant, session().visitor
     script = numpy_script(run, dataset.x, dataset.y, state.prepared.labels.stated_periods)
-    animation = Animation(json.loads(scene), f"{variant.capitalize()} gradient descent")
 
     # These are made on a click. They look up the run and the data so as not to keep them alive.
     def steps() -> bytes:
@@ -81,20 +82,29 @@ def _show_exports(state: State, run: RegressionRun, scene: str) -> None:
         now = visitor.state().prepared.dataset
         return data_csv(now.x, now.y, now.x_is_date)
 
-    offer_downloads(variant, steps, animation, script, data if needs_data_file(run) else None)
+    def page() -> str:
+        now = visitor.state()
+        entries, presenter = (
+            entries_for([now.prepared.run(now.settings)]),
+            Presenter.on(now.prepared, now.settings, now.kept_runs),
+        )
+        title = f"{variant.capitalize()} gradient descent on {now.prepared.source.title}"
+        return Animation(lambda: bundle(entries, presenter), title).to_html()
+
+    offer_downloads(variant, steps, page, script, data if needs_data_file(run) else None)
     show_copyable(script, "python")
 
 
 def offer_downloads(
     name: str,
     steps: Callable[[], bytes],
-    animation: Animation,
+    page: Callable[[], str],
     script: str,
     data: Callable[[], bytes] | None = None,
 ) -> None:
     files: list[tuple[str, str, Callable[[], str | bytes] | None]] = [
         ("Every step (CSV)", f"gdviz-{name}.csv", steps),
-        ("The animation (offline HTML)", f"gdviz-{name}.html", animation.to_html),
+        ("The animation (offline HTML)", f"gdviz-{name}.html", page),
         ("This script (Python)", f"gdviz-{name}.py", lambda: script),
         ("The script's data (CSV)", DATA_FILE, data),
     ]

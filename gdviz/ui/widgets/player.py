@@ -8,13 +8,13 @@ from typing import Any
 
 import streamlit as st
 
-from gdviz.figures.animation import as_json
 from gdviz.figures.kept_runs import KeptRun
+from gdviz.figures.scripts import as_json
 from gdviz.figures.style import Json
 from gdviz.lessons.lesson import Goal
 from gdviz.ui.server.assets import SCRIPTS, url_of
 from gdviz.ui.session import session
-from gdviz.workspace.grounds import Ground
+from gdviz.workspace.grounds import Ground, hill_of
 from gdviz.workspace.previews import previews, previews_key
 from gdviz.workspace.rate_bar import rate_bar
 from gdviz.workspace.settings import Settings
@@ -60,7 +60,7 @@ def live_rate_bar(
     goal: Goal | None = None,
 ) -> Json:
     """The previews are large, so they are sent once, when the player asks."""
-    bar = rate_bar(ground, settings)
+    bar = rate_bar(hill_of(ground), ground.run(settings), is_automatic=settings.lr is None)
     bar["previewsKey"] = fingerprint(previews_key(ground, settings, kept, goal))
     if (after := state.playback.previews_after) is not None:
         bar |= {"previews": previews(ground, settings, kept, goal, after), "previewsAfter": after}

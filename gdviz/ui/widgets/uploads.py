@@ -1,5 +1,7 @@
 """The two ways in for a visitor's data: a file, and pasted cells."""
 
+from collections.abc import Callable
+
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
@@ -15,12 +17,14 @@ UPLOADS_REFUSED = (
 )
 
 
-def uploader(label: str) -> None:
+def uploader(
+    label: str, action: Callable[[State, str, bytes], State] = upload, kind: str = "uploader"
+) -> None:
     if browser_address().scheme == "http" and not browser_of(st.context.cookies):
         st.info(UPLOADS_REFUSED)
         return
     current = session()
-    key = f"uploader {current.uploads}"
+    key = f"{kind} {current.uploads}"
 
     def receive() -> None:
         if (file := st.session_state[key]) is None:
@@ -30,7 +34,7 @@ def uploader(label: str) -> None:
         if context := get_script_run_ctx():
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
         with st.spinner("Reading the file…"):
-            current.visitor.act(upload, file.name, file.getvalue())
+            current.visitor.act(action, file.name, file.getvalue())
 
     st.file_uploader(label, key=key, on_change=receive, max_upload_size=MOST_BYTES // 2**20)
 

@@ -12,7 +12,7 @@ from gdviz.workspace.challenges import attempt_of, is_met, lesson_name, settings
 from gdviz.workspace.fitting import fitted
 from gdviz.workspace.library import library
 from gdviz.workspace.links import settings_of
-from gdviz.workspace.progress import SAW_SOLUTION, SOLVED, Progress
+from gdviz.workspace.progress import FIRST_RIGHT, FIRST_WRONG, SAW_SOLUTION, SOLVED, Progress
 from gdviz.workspace.saved_work import remembering
 from gdviz.workspace.settings import Settings
 from gdviz.workspace.state import State
@@ -35,6 +35,9 @@ def open_lesson(state: State, name: str) -> State:
 
 
 def predict(state: State, choice: str) -> State:
+    name = lesson_name(state.settings)
+    if (lesson := library().lessons.get(name)) and not state.progress.first_try(name):
+        state = _noting(state, FIRST_RIGHT if choice == lesson.answer else FIRST_WRONG)
     return _noting(ask_again(state), choice).with_playback(awaits_outcome=True)
 
 

@@ -14,7 +14,7 @@ from gdviz.workspace.addresses import check_digits, names_a_run, variant_is_in_a
 from gdviz.workspace.challenges import lesson_name
 from gdviz.workspace.library import library
 from gdviz.workspace.linked_rows import has_rows, linked_table
-from gdviz.workspace.links import read_query
+from gdviz.workspace.links import mind_the_plus, read_query
 from gdviz.workspace.models import fallback_notice, simpler_models
 from gdviz.workspace.own_data import LinkedRows, is_own
 from gdviz.workspace.settings import (
@@ -79,7 +79,7 @@ def _arrive_at_a_surface(state: State, settings: Settings) -> State:
         try:
             return adopt(state, wanted)
         except InputError as error:
-            state = state.telling(str(error))
+            state = state.telling(mind_the_plus(str(error), settings))
     after = adopt(state, replace(FIRST_SURFACE, present=settings.present))
     return replace(after, refused_formula=settings.formula)
 

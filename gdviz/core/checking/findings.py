@@ -1,0 +1,186 @@
+"""Trying each convention and each update on a history, the innocent ones first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from gdviz.core.arrays import Floats, Ints
+from gdviz.core.checking.conventions import Convention, conventions
+from gdviz.core.checking.precision import arithmetic_error, rounding_of
+from gdviz.core.checking.rates import Rates, roundest
+from gdviz.core.checking.updates import RIGHT, WRONG, Steps, Update, gradient
+
+FIRST_LOOK = 3  # Steps. Nearly every wrong guess fails within them.
+MOST_NUMBERS = {False: 30_000_000, True: 2_000_000}  # Worked at once, for batches and for rows.
+WIDEST_RANGE = 1.5  # Of inferred rates. A history that allows more shows too little.
+
+
+@dataclass(frozen=True, eq=False)
+class Departure:
+    step: int  # From 1: it leads from row `step - 1` of the history to row `step`.
+    expected: Floats
+    actual: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    bug: str | None
+    convention: Convention
+    by_rows: bool
+    rate: float  # That multiplies the mean gradient of 1/2m, in a right descent.
+    steps_checked: int
+    departure: Departure | None = None
+    their_rate: float | None = None  # Where it is not the right one.
+    is_scaling_unsure: bool = False
+
+
+def stays_at_zeros(history: Floats) -> bool:
+    """On centred data, several bugs do."""
+    return bool(np.abs(history).max() < 1e-12)
+
+
+class Examination:
+    """x is indexed [row, feature], and the history [row, parameter]. All of it is finite."""
+
+    def __init__(self, x: Floats, y: Floats, history: Floats, rate: float | None) -> None:
+        self._history, self._rate, self._rows = history, rate, len(y)
+        self._conventions = list(conventions(x, y, history.shape[1]))
+        self._rounding, self._error = rounding_of(history), arithmetic_error(history)
+
+    @cached_property
+    def finding(self) -> Finding:
+        with np.errstate(all="ignore"):
+            return next(self._findings())
+
+    @property
+    def is_rounded(self) -> bool:
+        """Exact arithmetic can give short numbers too, for a few steps."""
+        return bool(
+            self._rounding.max() > 1e-10 * np.abs(self._history).max() and len(self._history) > 9
+        )
+
+    def lacks_its_start(self) -> bool:
+        """Whether the history begins one right step away from zeros."""
+        finding, first = self.finding, self._history[:1]
+        if finding.bug or not first.any():
+            return False
+        convention = finding.convention
+        steps = Steps(convention, 0 * first, convention.intercept_first(first), finding.by_rows)
+        rounding = convention.intercept_first(self._rounding[[0, 0]])
+        with np.errstate(all="ignore"):
+            return bool(Rates.of(RIGHT, steps, rounding, self._error).allow(finding.rate).any())
+
+    def _findings(self) -> Iterator[Finding]:
+        history = self._history
+        if stays_at_zeros(history):
+            yield self._nearest_right("unknown")
+        if (history == history[0]).all():
+            yield self._nearest_right("unknown" if self._rounding_hides_steps() else "same-array")
+        for by_rows in (False, True):
+            if right := list(self._fits(RIGHT, by_rows, self._rate)):
+                best = min(
+                    right, key=lambda found: len(f"{found.rate:.6g}")
+                )  # People type round rates.
+                scalings = {(found.convention.scale, found.convention.ddof) for found in right}
+                yield replace(best, is_scaling_unsure=len(scalings) > 1)
+            if self._rate and not by_rows:
+                for found in self._fits(RIGHT, by_rows, self._rate * self._rows):
+                    yield self._at_the_right_rate("not-averaged", found, found.rate / self._rows)
+            if wrong := list(self._wrong_fits(by_rows)):
+                is_clear = len({found.bug for found in wrong}) == 1
+                yield wrong[0] if is_clear else self._nearest_right("unknown")
+        if len(history) > 3 and (history[1:] == history[1]).all():
+            yield self._nearest_right("same-array")  # Only the start was copied.
+        for by_rows in (False, True) if self._rate and len(history) > 2 else ():
+            for found in self._fits(RIGHT, by_rows, None):
+                yield self._at_the_right_rate("other-rate", found, self._rate or 0)
+        yield self._nearest_right("unknown")
+
+    def _wrong_fits(self, by_rows: bool) -> Iterator[Finding]:
+        for update in WRONG:
+            if not (by_rows and update.needs_all_rows):
+                yield from self._fits(update, by_rows, self._rate)
+                if self._rate and not by_rows:  # It may sum its rows as well.
+                    yield from self._fits(update, by_rows, self._rate * self._rows, self._rows)
+
+    def _fits(
+        self, update: Update, by_rows: bool, rate: float | None, too_many: int = 1
+    ) -> Iterator[Finding]:
+        """Where `rate` is for a sum, `too_many` is how many times too large that makes it."""
+        count = self._affordable(by_rows)
+        for convention in self._conventions:
+            for some in dict.fromkeys([min(FIRST_LOOK, count), count]):
+                rates = self._rates(update, convention, by_rows, some)
+                found = self._rate_among(rates, convention, rate, is_final=some == count)
+                if found is None:
+                    break
+            else:
+                assert found is not None
+                finding = Finding(update.bug, convention, by_rows, found / too_many, count)
+                if update is RIGHT:
+                    yield finding
+                elif departure := self._departure(finding, rates.allow(found).argmax(axis=1)):
+                    yield replace(finding, departure=departure)
+
+    def _rate_among(
+        self, rates: Rates, convention: Convention, given: float | None, is_final: bool
+    ) -> float | None:
+        if given:
+            choices = [given, 2 * given] if convention.loss_name == "squared" else [given]
+            return next(
+                (c for c in choices if rates.steps_explained_by(c) == len(rates.lows)), None
+            )
+        ends = rates.shared()
+        if ends is None or (is_final and not ends[1] < WIDEST_RANGE * ends[0]):
+            return None
+        return roundest(*ends) if is_final else ends[0]
+
+    def _affordable(self, by_rows: bool) -> int:
+        steps, parameters = len(self._history) - 1, self._history.shape[1]
+        return min(steps, max(MOST_NUMBERS[by_rows] // (self._rows * parameters), 2 * FIRST_LOOK))
+
+    def _steps(self, convention: Convention, by_rows: bool, count: int) -> Steps:
+        thetas = convention.intercept_first(self._history[: count + 1])
+        return Steps(convention, thetas[:-1], thetas[1:], by_rows)
+
+    def _rates(self, update: Update, convention: Convention, by_rows: bool, count: int) -> Rates:
+        rounding = convention.intercept_first(self._rounding[: count + 1])
+        return Rates.of(update, self._steps(convention, by_rows, count), rounding, self._error)
+
+    def _departure(self, finding: Finding, rows: Ints | None = None) -> Departure | None:
+        """The first step that the right update does not explain. `rows` has the row of each."""
+        convention, by_rows, count = finding.convention, finding.by_rows, finding.steps_checked
+        done = self._rates(RIGHT, convention, by_rows, count).steps_explained_by(finding.rate)
+        if done == count:
+            return None
+        steps = self._steps(convention, by_rows, done + 1)
+        options = steps.before[done] - finding.rate * gradient(steps)[done]
+        nearest = np.abs(options - steps.after[done]).sum(axis=1).argmin()
+        expected = options[nearest if rows is None else int(rows[done])]
+        return Departure(done + 1, convention.in_their_order(expected), self._history[done + 1])
+
+    def _at_the_right_rate(self, bug: str, found: Finding, rate: float) -> Finding:
+        finding = replace(found, bug=bug, rate=rate, their_rate=found.rate)
+        return replace(finding, departure=self._departure(finding))
+
+    def _nearest_right(self, bug: str) -> Finding:
+        """Set against the batch descent that it follows for longest, or else the most usual."""
+        count, findings = min(self._affordable(False), 200), []
+        for convention in self._conventions:
+            first = self._rates(RIGHT, convention, False, 1).shared()
+            inferred = [roundest(*first)] if first and 0 < first[0] <= first[1] < np.inf else [0.0]
+            for rate in [self._rate, 2 * self._rate] if self._rate else inferred:
+                finding = Finding(bug, convention, False, rate, count)
+                findings.append(
+                    replace(finding, departure=self._departure(finding) if rate else None)
+                )
+        return max(findings, key=lambda found: found.departure.step if found.departure else 0)
+
+    def _rounding_hides_steps(self) -> bool:
+        """Whether real steps of this rate, far from the bottom, could all round to one row."""
+        steps = self._steps(self._conventions[0], False, 1)
+        move = np.abs(gradient(steps)[0, 0]) * (self._rate or np.inf) * len(self._history)
+        is_far = (np.abs(gradient(steps)) > 100 * self._rounding.max()).any()
+        return bool(is_far and (move < 2 * self._rounding[0]).all())

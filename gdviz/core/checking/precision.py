@@ -1,0 +1,28 @@
+"""How exactly a history's numbers are known, judging by how they are written."""
+
+import numpy as np
+
+from gdviz.core.arrays import Floats
+
+MOST_DIGITS = 12
+
+
+def rounding_of(thetas: Floats) -> Floats:
+    """The most that each was moved by rounding, whether to decimals or to significant digits."""
+    sizes = np.abs(thetas)
+    leading = 10 ** np.floor(np.log10(np.where(sizes > 0, sizes, 1e-300)))
+
+    def coarsest(units: Floats) -> Floats:
+        for digits in range(MOST_DIGITS + 1):
+            counts = thetas / (unit := units * 10.0**-digits)
+            if (np.abs(counts - counts.round()) <= 1e-6 + 1e-15 * np.abs(counts)).all():
+                return unit
+        return 0 * units
+
+    return 0.501 * np.maximum(coarsest(np.ones_like(thetas)), coarsest(leading))
+
+
+def arithmetic_error(thetas: Floats) -> float:
+    """The share of a result that the learner's arithmetic may have lost."""
+    is_single = np.abs(thetas).max() < 1e38 and (thetas.astype(np.float32) == thetas).all()
+    return 2e-6 if is_single else 1e-11

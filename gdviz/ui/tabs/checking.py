@@ -1,0 +1,57 @@
+"""The tab that checks a learner's own descent."""
+
+import streamlit as st
+
+from gdviz.data.reading.history import MOST_CHARACTERS
+from gdviz.exports.script import DATA_FILE
+from gdviz.exports.tables import data_csv
+from gdviz.ui.session import doing, session
+from gdviz.ui.widgets.player import fingerprint, show_player
+from gdviz.ui.widgets.uploads import uploader
+from gdviz.ui.widgets.verdict import show_banner
+from gdviz.workspace.actions.checks import hand_in, hand_in_file
+from gdviz.workspace.state import State
+
+EXAMPLE = "[[0, 0], [0.288, 0.333], [0.516, 0.598]]"
+
+
+def show_check(state: State) -> None:
+    visitor, held = session().visitor, st.session_state
+
+    def data() -> bytes:
+        now = visitor.state().prepared.dataset
+        return data_csv(now.x, now.y, now.x_is_date)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            "Run your own gradient descent **on the data above**, and keep θ after every step. "
+            "gdviz works out which update you really made. It never runs your code.",
+            width="stretch",
+        )
+        st.download_button(
+            "This data (CSV)", data, DATA_FILE, on_click="ignore", icon=":material/download:"
+        )
+    pasting, rest = st.columns([3, 2])
+    with rest:
+        st.number_input(
+            "Your learning rate, if you know it", value=None, format="%g", key="their rate"
+        )
+        uploader(
+            "Or upload the history",
+            lambda now, name, raw: hand_in_file(now, raw, held["their rate"]),
+            kind="history",
+        )
+    with pasting:
+        st.text_area(
+            "Your history of θ: the intercept and slopes, in one row for each step",
+            placeholder=EXAMPLE,
+            max_chars=MOST_CHARACTERS,
+            key="their history",
+        )
+        check = doing(lambda now: hand_in(now, held["their history"], held["their rate"]))
+        st.button("Check it", type="primary", on_click=check)
+    checked = state.work.checked
+    if checked and checked.fit_key == state.fit_key:
+        result, version = checked.result, fingerprint(checked.scene)
+        show_banner(result["tone"], result["headline"], result["sentence"])
+        show_player("checked player", checked.scene, replay=version, view=version)

@@ -1,0 +1,1 @@
+"""The lessons as a site that needs no server."""

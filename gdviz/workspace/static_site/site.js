@@ -1,0 +1,120 @@
+// The lessons with no server. The address's # names the lesson, and the browser keeps the ticks.
+
+const [nav, main] = ["nav", "main"].map((tag) => document.querySelector(tag));
+const KEY = `gdviz ${location.pathname.replace(/index\.html$/, "")}`;
+const lessons = {};
+let removePlayer;
+
+// A browser may refuse storage, as in a frame. The ticks then last until the page is closed.
+let progress = {};
+function withStorage(use) {
+  try {
+    use(localStorage);
+  } catch {}
+}
+const recall = () => withStorage((store) => (progress = JSON.parse(store[KEY] ?? "{}")));
+function note(name, facts) {
+  recall();
+  progress = name ? { ...progress, [name]: { ...progress[name], ...facts } } : {};
+  withStorage((store) => (store[KEY] = JSON.stringify(progress)));
+  listLessons();
+}
+
+function make(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+const button = (text, onclick, more) => make("button", { onclick, ...more }, text);
+const row = (...children) => make("div", { className: "row" }, ...children);
+const prose = (html) => make("div", { innerHTML: html }); // Python has made it, from Markdown.
+const address = (name, part = "") => `#${new URLSearchParams({ lesson: name, ...(part && { [part]: 1 }) })}`;
+const goTo = (name, part) => () => (location.hash = address(name, part));
+
+function here() {
+  const query = new URLSearchParams(location.hash.slice(1));
+  const index = Math.max(0, COURSE.findIndex(({ name }) => name === query.get("lesson")));
+  return { index, isChallenge: query.has("challenge"), isSummary: query.has("summary") };
+}
+
+function listLessons() {
+  const { index, isSummary } = here();
+  const links = COURSE.map(({ name, title }, i) => {
+    const ticks = `${progress[name]?.prediction ? " ✓" : ""}${progress[name]?.isSolved ? " ★" : ""}`;
+    return make("a", { href: address(name), ariaCurrent: i === index && !isSummary ? "page" : null }, `${i + 1}. ${title}${ticks}`);
+  });
+  const summary = make("a", { href: address(COURSE[index].name, "summary") }, "My progress (✓ answered, ★ solved)");
+  nav.replaceChildren(make("b", {}, "gdviz"), ...links, make("p", {}, summary));
+}
+
+function play(box, bundle, options) {
+  removePlayer?.();
+  removePlayer = gdviz.showOffline(box, bundle, options);
+}
+
+function showSummary() {
+  const line = (tag, cells) => make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));
+  const rows = COURSE.map(({ name, title, answer, hasChallenge }, i) => {
+    const { first, isSolved } = progress[name] ?? {};
+    const said = !first ? "Not answered" : first === answer ? "Right" : "Wrong";
+    return line("td", [`${i + 1}. ${title}`, said, !hasChallenge ? "None here" : isSolved ? "Solved" : "Not solved"]);
+  });
+  const clear = () => confirm("Clear every tick?") && (note(null), showPage());
+  const heading = row(make("h1", {}, SUMMARY.title), button("Print", () => print()), button("Clear my progress", clear));
+  main.replaceChildren(heading, make("p", {}, SUMMARY.note), make("table", {}, line("th", SUMMARY.header), ...rows));
+}
+
+function showQuestion({ name, answer }, lesson, hasJustPredicted) {
+  const [box, prediction] = [make("div"), progress[name]?.prediction];
+  const predict = (choice) => () => (note(name, { prediction: choice, first: progress[name]?.first ?? choice }), showPage(Boolean(choice)));
+  main.append(prose(lesson.question));
+  if (!lesson.choices.includes(prediction)) {
+    main.append(box, row(make("b", {}, "Predict, and it plays:"), ...lesson.choices.map((choice) => button(choice, predict(choice)))));
+    return play(box, lesson.paused, { waiting: true });
+  }
+  const switches = lesson.scenes.map((scene, i) => button(scene.title, () => showScene(i)));
+  function showScene(chosen, holdsOutcome) {
+    switches.forEach((each, i) => (each.ariaPressed = i === chosen));
+    play(box, lesson.scenes[chosen], { holdsOutcome });
+  }
+  const said = prediction === answer ? "You predicted it" : `You said “${prediction}”, but the answer is`;
+  const ways = [button("Ask again", predict(null))];
+  if (lesson.challenge) ways.unshift(button("Try the challenge", goTo(name, "challenge"), { className: "main" }));
+  if (lesson.hasChallengeInApp) ways.push("This lesson's challenge needs the gdviz app.");
+  const outcome = make("div", { id: "outcome" }, make("p", {}, make("b", {}, `${said}: ${answer}.`)), prose(lesson.explanation), row(...ways));
+  main.append(switches.length > 1 ? row(...switches) : "", box, outcome);
+  showScene(0, hasJustPredicted);
+}
+
+function showChallenge({ name }, { challenge }) {
+  const box = make("div");
+  main.append(prose(challenge.task), box, row(button("Back to the explanation", goTo(name))));
+  play(box, challenge, { onResult: ({ headline }) => headline === "Solved" && note(name, { isSolved: true }) });
+}
+
+function showPage(hasJustPredicted = false) {
+  const { index, isChallenge, isSummary } = here();
+  const [entry, lesson] = [COURSE[index], lessons[index + 1]];
+  removePlayer?.();
+  removePlayer = null;
+  recall();
+  listLessons();
+  document.title = `${isSummary ? SUMMARY.title : entry.title} · gdviz`;
+  if (isSummary) return showSummary();
+  const next = COURSE[index + 1] ? button("Next lesson", goTo(COURSE[index + 1].name)) : button("Finish", goTo(entry.name, "summary"));
+  const previous = button("Previous", goTo(COURSE[index - 1]?.name), { disabled: index === 0 });
+  main.replaceChildren(row(make("h1", {}, `Lesson ${index + 1}: ${entry.title}`), previous, next));
+  if (!lesson) {
+    const onerror = () => main.append("This lesson could not be fetched. Reload to try again.");
+    document.head.append(make("script", { src: `lesson-${index + 1}.js`, onerror }));
+  } else if (isChallenge && lesson.challenge) showChallenge(entry, lesson);
+  else showQuestion(entry, lesson, hasJustPredicted);
+}
+
+function lessonHasCome(place, lesson) {
+  lessons[place] = lesson;
+  if (here().index + 1 === place) showPage();
+}
+
+addEventListener("hashchange", () => showPage());
+showPage();

@@ -1,0 +1,217 @@
+"""With no gdviz server: one HTML file, the exported site, JupyterLab, and pictures for slides."""
+
+import functools
+import http.server
+import io
+import json
+import os
+import re
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from xml.etree import ElementTree
+
+import nbformat
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import gdviz
+from tests import harness
+from tests.app.test_content import LESSON
+from tests.browser.acts import drawn, readout, type_in, verdict
+from tests.browser.test_by_hand import drag
+from tests.browser.test_course import press
+
+
+def drag_the_rate(page, share):
+    track = page.locator(".gd-track input").first
+    track.scroll_into_view_if_needed()
+    box = track.bounding_box()
+    y = box["y"] + box["height"] / 2
+    drag(page, (box["x"] + box["width"] / 2, y), (box["x"] + share * box["width"], y))
+    return float(page.get_by_label("Exact learning rate").first.input_value())
+
+
+def saved(page, kind):
+    with page.expect_download(timeout=60_000) as download:
+        page.get_by_label("Save a picture").select_option(kind)
+    return download.value.path().read_bytes()
+
+
+def test_a_downloaded_page_has_a_working_rate_bar_its_settings_and_its_log_scale(
+    visit, basic, tmp_path
+):
+    page = visit("/stochastic?steps=60&seed=2&lr=0.05&log=1")
+    page.get_by_role("tab", name="Code and downloads").click()
+    with page.expect_download() as download:
+        press(page, "The animation")
+    download.value.save_as(file := tmp_path / "fit.html")
+    page = visit(file.as_uri(), offline=True)
+    expect(page.get_by_role("checkbox", name="log scale")).to_be_checked()
+    expect(page.locator(".gd-settings")).to_have_text("Stochastic, rate 0.05, 60 steps, seed 2.")
+    expect(page.get_by_role("button", name=re.compile("Auto|Keep|by hand|Move"))).to_have_count(0)
+
+    rate = drag_the_rate(page, 0.7)
+    run = gdviz.descend(*basic, variant="stochastic", steps=60, seed=2, learning_rate=rate)
+    expect(page.locator(".gd-settings")).to_contain_text(f"rate {rate:g},")
+    for button in ("Restart", "One step forward"):
+        press(page, button)
+    readout(page).to_contain_text(f"{abs(run.theta[1, 1]):#.5g} · x")
+    type_in(page, "Exact learning rate", "50")
+    verdict(page).to_contain_text("Diverged")
+    type_in(page, "Exact learning rate", "0.05")
+    expect(page.locator(".gd-settings")).to_contain_text("rate 0.05,")
+
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator(".xtitle").first).to_have_css("fill", "rgb(255, 255, 255)")
+
+
+def test_a_frame_and_the_animation_are_saved_for_slides(visit, basic, tmp_path):
+    run = gdviz.descend(*basic, scale="none", start=[2, -2], learning_rate=0.3, steps=3)
+    gdviz.animate(run).write_html(file := tmp_path / "fit.html")
+    page = visit(file.as_uri(), size=(900, 600))
+    assert "Step 3 of 3" in "".join(ElementTree.fromstring(saved(page, "svg")).itertext())
+    still = Image.open(io.BytesIO(saved(page, "png"))).convert("RGB").reduce(2)
+    film = Image.open(io.BytesIO(saved(page, "gif")))
+    first = np.array(film.convert("RGB"), float)
+    film.seek(film.n_frames - 1)
+    last, still = np.array(film.convert("RGB"), float), np.array(still, float)
+
+    def blue(picture):
+        return np.abs(picture - [0x23, 0x80, 0xD4]).max(axis=2) < 40
+
+    assert film.n_frames > 20 and blue(still).sum() > 500
+    assert (blue(last) & blue(still)).sum() > 0.8 * blue(still).sum()
+    assert (blue(first) & blue(still)).sum() < 0.3 * blue(still).sum()
+    assert np.abs(last - still).mean() < 3
+
+
+@contextmanager
+def plain_host(folder):
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=folder)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{host.server_port}"
+        host.shutdown()
+
+
+def test_the_exported_course_works_from_a_file_and_from_a_plain_host(visit, tmp_path):
+    (content := tmp_path / "content").mkdir()
+    (content / "plants.csv").write_text("water;height\n1;3\n2;5\n3;7\n4;9\n")
+    sly = "<img src=x onerror=alert(1)> ![](http://outside.example/a.png) $\\\\text{<b>}\\\\alpha$"
+    (content / "plants.toml").write_text(LESSON.replace("Will it converge?", sly))
+    export = [*harness.GDVIZ, "--content", content, "--lessons", "first", "--export"]
+    subprocess.run([*export, site := tmp_path / "site"], check=True)
+    assert subprocess.run([*export, content], capture_output=True).returncode == 2
+    assert sum(b"plotly.js v" in file.read_bytes() for file in site.iterdir()) == 1
+
+    page = visit((site / "index.html").as_uri(), offline=True)
+    expect(page.locator("h1")).to_have_text("Lesson 1: Our plants")
+    expect(page.locator("main")).to_contain_text("<img src=x")
+    expect(page.locator("math")).to_have_text("<b>α")
+    press(page, "Yes")
+    expect(page.get_by_text("You predicted it")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("link", name="Our plants ✓")).to_be_visible()
+
+    with plain_host(tmp_path) as host:
+        page = visit(f"{host}/site/#lesson=2-the-rate")
+        assert drawn(page, "position") == [[2], [-2]]
+        press(page, "the bold one")
+        readout(page).to_contain_text("Rate 1.1 · step 60")
+        press(page, "Try the challenge")
+        verdict(page).to_contain_text("Not yet")
+        type_in(page, "Exact learning rate", "0.8")
+        verdict(page).to_contain_text("Solved")
+        page.go_back()
+        expect(page.get_by_text("but the answer is")).to_be_visible()
+        for place in range(6, 19):  # Every later lesson draws, on data and on formulas.
+            press(page, "Next lesson")
+            expect(page.locator("h1")).to_contain_text(f"Lesson {place}:")
+            expect(page.locator(".gd-plot .main-svg").first).to_be_visible()
+        press(page, "Finish")
+        expect(page.get_by_role("row", name="Choosing the rate")).to_have_text(
+            re.compile("WrongSolved$")
+        )
+
+
+def test_the_example_notebook_and_ten_animations_in_jupyterlab(visit, tmp_path):
+    notebook = nbformat.read(harness.ROOT / "examples" / "first-steps.ipynb", 4)
+    more = "gdviz.animate(gdviz.descend(x, y, variant='stochastic', steps={}))"
+    notebook.cells += [nbformat.v4.new_code_cell(more.format(2001 + i)) for i in range(7)]
+    nbformat.write(notebook, file := tmp_path / "ten.ipynb")
+    port = harness.free_port()
+    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", f"--port={port}"]
+    command += ["--ip=127.0.0.1", "--IdentityProvider.token=test", "--expose-app-in-browser"]
+    command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
+    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    homes = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    env = os.environ | dict.fromkeys(homes, str(tmp_path / "home"))
+    with subprocess.Popen(command, cwd=tmp_path, env=env, stderr=subprocess.DEVNULL) as lab:
+        try:
+            harness.wait_for(f"http://127.0.0.1:{port}/api", lab)
+            address = f"http://127.0.0.1:{port}/lab/tree/ten.ipynb?token=test"
+            page = visit(address, size=(900, 1000), ready=".jp-CodeCell")
+            expect(page.get_by_text("| Idle")).to_be_visible(timeout=60_000)
+            for _ in range(2):  # The second time replaces the cell that carried Plotly.
+                page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => 0)")
+            page.evaluate("jupyterapp.commands.execute('docmanager:save').then(() => 0)")
+            outputs = [
+                "".join(output["data"]["text/html"])
+                for cell in json.loads(file.read_text())["cells"]
+                for output in cell.get("outputs", [])
+                if "showOffline" in str(output["data"])
+            ]
+            sizes = sorted(map(len, outputs))
+            assert len(sizes) == 10 and sizes[-1] > 1e6 and sum(sizes[:-1]) + sizes[-2] < 3e6
+
+            page.evaluate("jupyterapp.commands.execute('kernelmenu:shutdown').then(() => 0)")
+            page = visit(address, size=(900, 1000), ready=".gd-plot .main-svg")
+            cell = page.locator(".jp-OutputArea-output:has(.gd-player)").first
+            outer, landscape = (
+                each.bounding_box() for each in (cell, cell.locator("[data-panel=landscape]"))
+            )
+            assert landscape["x"] + landscape["width"] <= outer["x"] + outer["width"] + 1
+            assert landscape["y"] + landscape["height"] <= outer["y"] + outer["height"]
+            drag_the_rate(page, 0.98)
+            expect(cell.locator(".gd-verdict")).to_contain_text("Diverged")
+            page.get_by_text("Now a descent by hand").scroll_into_view_if_needed()
+            expect(page.get_by_text("One parameter is updated before")).to_be_attached()
+            if shot := os.environ.get("SHOT"):
+                page.screenshot(path=shot)
+        finally:
+            lab.terminate()
+
+
+def test_a_pasted_history_is_checked_and_played_beside_a_right_one(visit, basic):
+    page, (x, y) = visit("/batch"), basic
+    history = [np.zeros(2)]
+    for _ in range(5):
+        errors = history[-1][0] + history[-1][1] * x - y
+        history.append(history[-1] - 0.1 * np.array([errors.mean(), errors.mean()]))
+    page.get_by_role("tab", name="Check my code").click()
+    page.get_by_label("Your history of θ").fill(repr(history))
+    press(page, "Check it")
+    tab = page.get_by_role("tabpanel").locator("visible=true")
+    expect(tab.locator(".gd-verdict")).to_contain_text("lacks its x")
+    right = gdviz.descend(x, y, scale="none", learning_rate=0.1, steps=5)
+    expect(tab.locator(".gd-readout")).to_contain_text(f"cost {right.cost[-1]:#.5g}Yours")
+    text = "\n".join(["step,b,w", *(f"{t},{b},{w}" for t, (b, w) in enumerate(right.theta))])
+    tab.locator("input[type=file]").set_input_files(
+        {"name": "h.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    )
+    expect(tab.locator(".gd-verdict")).to_contain_text("Your update is right, in all 5")
+    assert "data=" not in page.url
+
+
+@pytest.mark.parametrize("address", ["/batch?data=ring", "/surfaces?surface=himmelblau&basins=1"])
+def test_a_saved_frame_looks_like_the_screen(visit, address):
+    page = visit(address, color_scheme="dark")
+    picture = Image.open(io.BytesIO(saved(page, "png"))).convert("RGB").reduce(2)
+    screen = Image.open(io.BytesIO(page.locator(".gd-panels").screenshot())).convert("RGB")
+    box = (0, 30, screen.width, screen.height - 60)
+    shifted = picture.crop([edge + 12 for edge in box])
+    assert np.abs(np.array(shifted, float) - np.array(screen.crop(box), float)).mean() < 3
