@@ -23,7 +23,8 @@ BUGS = {
     "missing-x": "Your slope's gradient lacks its x: it should be the mean of error × x.",
     "not-reset": "Each gradient is added onto the last one. Set it back to 0 at every step.",
     "same-array": "The rows of your history are all the same, as when one array is appended again "
-    "and again while it is changed in place. Append a copy: theta.copy().",
+    "and again while it is changed in place. Append a copy: theta.copy(). If you do already, "
+    "then θ never moves: check from another start.",
     "broadcast": "An array of shape (m, 1) meets one of shape (m,), so the errors are an m × m "
     "table of all pairs. Flatten both, with .ravel().",
     "other-rate": "Your steps go the right way, but are {times} times as long as your rate gives.",

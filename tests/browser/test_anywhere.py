@@ -178,7 +178,7 @@ def test_the_example_notebook_and_ten_animations_in_jupyterlab(visit, tmp_path):
             assert landscape["y"] + landscape["height"] <= outer["y"] + outer["height"]
             drag_the_rate(page, 0.98)
             expect(cell.locator(".gd-verdict")).to_contain_text("Diverged")
-            page.get_by_text("Now a descent by hand").scroll_into_view_if_needed()
+            page.locator("p", has_text="Now a descent by hand").scroll_into_view_if_needed()
             expect(page.get_by_text("One parameter is updated before")).to_be_attached()
             if shot := os.environ.get("SHOT"):
                 page.screenshot(path=shot)
