@@ -6,11 +6,15 @@ RUN python3 -m venv /opt/gdviz
 COPY requirements.txt /src/
 RUN /opt/gdviz/bin/pip install --no-cache-dir --no-deps -r /src/requirements.txt
 COPY . /src
+# What goes is never loaded: tests, notebook extensions, Arrow's network code, and Plotly's
+# Python figures, since gdviz uses only its script and its data sets.
 RUN /opt/gdviz/bin/pip install --no-cache-dir --no-deps /src \
     && /opt/gdviz/bin/pip uninstall -y pip setuptools \
-    && rm -rf /opt/gdviz/share /opt/gdviz/lib/python3*/site-packages/pandas/tests \
-        /opt/gdviz/lib/python3*/site-packages/pyarrow/tests \
-        /opt/gdviz/lib/python3*/site-packages/pyarrow/include
+    && cd /opt/gdviz/lib/python3*/site-packages \
+    && find numpy pandas pyarrow -type d -name tests -prune -exec rm -r {} + \
+    && rm -rf /opt/gdviz/share pydeck/nbextension pyarrow/include pyarrow/src \
+        pyarrow/*flight* pyarrow/*s3* plotly/graph_objs plotly/graph_objects \
+        plotly/validators plotly/labextension plotly/express plotly/figure_factory
 
 FROM ${BASE}
 COPY --from=build /opt/gdviz /opt/gdviz

@@ -4,9 +4,16 @@ import os
 import platform
 import sys
 
-from benchmarks import app, core, models, reading, untuned
+from benchmarks import app, core, features, models, reading, untuned
 
-PARTS = {"core": core, "reading": reading, "app": app, "models": models, "untuned": untuned}
+PARTS = {
+    "core": core,
+    "reading": reading,
+    "app": app,
+    "models": models,
+    "untuned": untuned,
+    "features": features,
+}
 
 print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}")
 for name in sys.argv[1:] or PARTS:

@@ -21,7 +21,7 @@ def record(page, url):
         page.wait_for_timeout(120)
         return Image.open(io.BytesIO(page.screenshot())).convert("RGB"), shown_for
 
-    page.goto(f"{url}/mini-batch?data=tips&start=-0.6,0&batch=8&steps=100")
+    page.goto(f"{url}/mini-batch?scale=none&start=auto&batch=8&lr=0.2&steps=100")
     page.wait_for_selector(".gd-plot .main-svg")
     page.wait_for_timeout(1500)
     yield picture(1200)

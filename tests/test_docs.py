@@ -1,6 +1,8 @@
 import doctest
 import re
 
+import pytest
+
 from gdviz.workspace.challenges import is_met
 from gdviz.workspace.library import library
 from gdviz.workspace.links import settings_of
@@ -10,9 +12,10 @@ from tests.harness import ROOT
 DOCS = ROOT / "docs"
 
 
-def test_the_python_examples(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["python.md", "mathematics.md", "checking.md"])
+def test_the_python_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    failed, attempted = doctest.testfile(str(DOCS / "python.md"), False, encoding="utf-8")
+    failed, attempted = doctest.testfile(str(DOCS / page), False, encoding="utf-8")
     assert attempted and not failed
 
 
