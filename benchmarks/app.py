@@ -52,7 +52,9 @@ DRAG = """async () => {
 # Counts the frames that Plotly draws in the first panel over one whole playback.
 PLAY = """() => new Promise((done) => {
   let frames = 0;
-  document.querySelector(".gd-plot").on("plotly_animatingframe", () => frames++);
+  for (const event of ["plotly_animatingframe", "plotly_restyle"]) {
+    document.querySelector(".gd-plot").on(event, () => frames++);
+  }
   document.querySelector(".gd-play").click();
   const start = performance.now();
   const look = () => document.querySelector(".gd-playing")

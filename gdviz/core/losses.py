@@ -64,7 +64,7 @@ class Squared(Loss):
     (4.5, 3.0)
     """
 
-    equations: ClassVar = {"value": r"\tfrac12 ($p - $y)^2", "derivative": r"($p - $y)"}
+    equations: ClassVar = {"derivative": r"($p - $y)"}
     cost_name = "mean squared error"
     is_smooth, most_curvature, unit_power = True, 1.0, 2
 
@@ -79,7 +79,7 @@ class Squared(Loss):
 class Absolute(Loss):
     """Every row pulls equally hard, however far off it is."""
 
-    equations: ClassVar = {"value": r"|$p - $y|", "derivative": r"\operatorname{sign}($p - $y)"}
+    equations: ClassVar = {"derivative": r"\operatorname{sign}($p - $y)"}
     cost_name = "mean absolute error"
     unit_power = 1
 
@@ -97,7 +97,6 @@ class Huber(Loss):
     delta: float | None = None
 
     equations: ClassVar = {
-        "value": r"\operatorname{huber}_{$delta}($p - $y)",
         "derivative": r"\operatorname{clip}($p - $y, \pm $delta)",
     }
     cost_name = "mean Huber loss"
@@ -135,7 +134,6 @@ class Logistic(Loss):
 
     equations: ClassVar = {
         "output": r"1 / (1 + e^{-$z})",
-        "value": r"-$y \ln $p - (1 - $y) \ln(1 - $p)",
         "derivative": r"($p - $y)",
     }
     cost_name = "mean log loss"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gdviz.core.arrays import Ints
 from gdviz.core.objective import accuracy
@@ -31,6 +32,7 @@ def build_scene(
     reseeded: Iterable[RegressionRun] | None = None,
     also_step: int | None = None,
     any_rate: bool = False,
+    also_in_view: Sequence[ArrayLike] = (),
 ) -> Json:
     """The runs must share their data and model.
 
@@ -39,7 +41,7 @@ def build_scene(
     """
     first = entries[0].run
     problem, single = first.problem, len(entries) == 1
-    view = View.around(problem, pair, *(entry.run.plan.start for entry in entries))
+    view = View.around(problem, pair, *(entry.run.plan.start for entry in entries), *also_in_view)
     spread = None if reseeded is None else Spread.of(first, reseeded, view)
     view = spread.close_up(view) if spread else view
     rows = drawn_rows(problem, len(entries))

@@ -121,7 +121,10 @@ def comparison(report: Report, data: Names | None) -> Json:
         else "diverged"
     )
     result = {"headline": report.headline, "tone": tone, "sentence": str(report), "settings": ""}
-    return {"scene": build_scene(entries, labels), "result": result}
+    # A path that climbs away must be seen to set out.
+    is_near = np.logical_and.accumulate(theirs.cost <= 4 * theirs.cost[0])
+    scene = build_scene(entries, labels, also_in_view=theirs.theta[is_near][-1:].tolist())
+    return {"scene": scene, "result": result}
 
 
 def _cost_of(model: Model) -> object:

@@ -49,7 +49,7 @@ def bundle(
     entries: Sequence[Entry[Any]],
     presenter: Presenter,
     goal: Goal | None = None,
-    also_rates: Sequence[float] = (),
+    solving_rate: float | None = None,
 ) -> Json:
     """A race has no rate bar. With a challenge's `goal`, each run says whether it is met."""
     run = entries[0].run
@@ -60,7 +60,7 @@ def bundle(
     if hill is None or not (rates := quick_rates(hill, run.plan, MOST_RATES)):
         return made
     # The bar's own rate is among them, so that the hand can come back to it.
-    rates, plan = sorted({*rates, *also_rates, run.learning_rate}), run.plan
+    rates, plan = sorted({*rates, solving_rate or run.learning_rate, run.learning_rate}), run.plan
     track, shared, each_rate = tracker_on(hill, plan, made["scene"]["pair"]), None, []
     for rate, each in zip(rates, fan_on(hill, plan, rates), strict=True):
         (entry,) = entries_for([each])
@@ -70,7 +70,7 @@ def bundle(
         if isinstance(each, RegressionRun):
             frames |= stated_coefficients(each, steps, shared["equation"])
         word, tone = word_on(each, goal)
-        result = _result(each, presenter, goal)
+        result = _result(each, presenter, goal, solving_rate)
         each_rate.append(
             {"rate": rate, "word": word, "tone": tone, "run": frames, "result": result}
         )
@@ -92,11 +92,17 @@ def _hill_to_fan(run: Run) -> Hill | None:
     return run.problem if is_known and plan.steps <= most else None
 
 
-def _result(run: Run, presenter: Presenter, goal: Goal | None) -> Json:
+def _result(
+    run: Run, presenter: Presenter, goal: Goal | None, solving_rate: float | None = None
+) -> Json:
     headline, tone, sentence = HEADLINES[run.verdict], run.verdict, presenter.sentence(run)
     if goal:
         headline, tone = ("Solved", "converged") if meets(goal, run) else ("Not yet", "unfinished")
         sentence = result_in_words(goal, run) or sentence
+        if solving_rate and not meets(goal, run):
+            sentence += (
+                f" Hint: {'raise' if run.learning_rate < solving_rate else 'lower'} the rate."
+            )
     name = full_name(run)
     settings = f"{name[0].upper()}{name[1:]}."
     return {"headline": headline, "tone": tone, "sentence": sentence, "settings": settings}

@@ -1,5 +1,6 @@
 """Checking a learner's own descent, and telling them what was found."""
 
+from collections.abc import Sized
 from dataclasses import replace
 from functools import cached_property
 
@@ -29,12 +30,15 @@ BUGS = {
     "table of all pairs. Flatten both, with .ravel().",
     "other-rate": "Your steps go the right way, but are {times} times as long as your rate gives.",
     "unknown": "No update that gdviz knows fits this history, so it will not guess. It knows plain "
-    "descent at one rate, recorded at every step, on this very data: no momentum or mini-batches.",
+    "descent at one rate, recorded at every step, on this very data, raw or standardized. It does "
+    "not know momentum, mini-batches or other scalings.",
 }
 STUCK = (
     "Your θ never leaves zero, which has more than one possible cause. Start from other values, "
     "such as ones, and check again."
 )
+COARSE = "These numbers are too coarse to judge. Record θ with more digits."
+WHOLE = "If θ is an array of integers, every step is cut off: start from floats, such as 0.0."
 
 
 class Report:
@@ -44,15 +48,10 @@ class Report:
     departs from a right one, with `expected` and `actual` in the history's own order.
     """
 
-    def __init__(
-        self, finding: Finding, history: Floats, given_rate: float | None, notes: list[str]
-    ) -> None:
-        self._finding, self._history, self._given_rate, self._notes = (
-            finding,
-            history,
-            given_rate,
-            notes,
-        )
+    def __init__(self, examination: Examination, finding: Finding, rows_given: int) -> None:
+        self._examination, self._finding, self._history = examination, finding, examination.history
+        self._given_rate = given_rate = examination.rate
+        self._has_overflowed = rows_given > len(self._history)
         self.bug, departure = finding.bug, finding.departure
         self.learning_rate = given_rate or finding.rate or None
         self.step = departure.step if departure else None
@@ -78,11 +77,14 @@ class Report:
             parts = [
                 self._praise(),
                 f"It uses {self._set_up()}.",
-                self._divergence(),
                 self._doubt(),
+                self._divergence(),
+                self._on_classes(),
             ]
         elif self.bug == "unknown" and stays_at_zeros(self._history):
             parts = [STUCK]
+        elif self.bug == "unknown" and self._examination.is_too_coarse:
+            parts = [COARSE, WHOLE if (self._history % 1 == 0).all() else ""]
         elif self.bug == "same-array":
             parts = [BUGS[self.bug]]
         elif self.bug == "unknown" or not finding.departure:
@@ -99,11 +101,14 @@ class Report:
     def _praise(self) -> str:
         checked, steps = self._finding.steps_checked, len(self._history) - 1
         which = f"the first {checked:,}" if checked < steps else f"all {checked:,}"
-        return (
-            f"Your update is right, in {which} of its steps."
-            if steps > 1
-            else "Your step is right."
-        )
+        until = " until it overflows" if self._has_overflowed and checked == steps else ""
+        return f"Your update is right, in {which} of its steps{until}."
+
+    def _on_classes(self) -> str:
+        convention = self._finding.convention
+        if convention.loss_name == "logistic" or len(np.unique(convention.y)) != 2:
+            return ""
+        return "That fits a line. For logistic regression, put each prediction through the sigmoid."
 
     def _set_up(self) -> str:
         finding, convention = self._finding, self._finding.convention
@@ -121,8 +126,10 @@ class Report:
         place = (
             f"the intercept {convention.intercept}" if convention.first_slope else "no intercept"
         )
+        notes = ["no start in the history"] if self._examination.lacks_its_start() else []
+        notes += ["rounded values"] if self._examination.is_rounded else []
         rate = number(self._given_rate) if self._given_rate else f"about {number(finding.rate)}"
-        return f"{', '.join([rows, cost, data, place, *self._notes])} and a rate of {rate}"
+        return f"{', '.join([rows, cost, data, place, *notes])} and a rate of {rate}"
 
     def _departure(self) -> str:
         if self.expected is None or self.actual is None:
@@ -137,6 +144,8 @@ class Report:
         theirs, _ = self.runs
         if theirs.verdict != "diverged":
             return ""
+        if not self._given_rate and not self._finding.by_rows:
+            return "It diverges: the cause is the learning rate, unless it is that sum."
         text, limit = "It diverges, and the cause is the learning rate, not the code", theirs.limit
         if limit is None or limit.kind != "exact":
             return f"{text}. Try a tenth of it."
@@ -196,6 +205,4 @@ def check(
     finding = examination.finding
     if grown:  # Then θ has a column for each row, and no path to follow.
         finding = replace(finding, bug="broadcast", departure=None)
-    notes = ["no start in the history"] if examination.lacks_its_start() else []
-    notes += ["rounded values"] if examination.is_rounded else []
-    return Report(finding, history, learning_rate, notes)
+    return Report(examination, finding, rows_given=len(thetas) if isinstance(thetas, Sized) else 0)

@@ -129,14 +129,34 @@ def test_with_no_rate_it_says_what_it_cannot_tell_apart(basic):
     assert report.learning_rate == 0.3 and "no start" in str(report) and "rounded" in str(report)
     assert "1/m cost at 0.15, or a sum in place of the mean at 0.003" in str(report)
     assert gdviz.check(*basic, history, 0.003).bug == "not-averaged"
-    assert "are 3 times as long" in str(gdviz.check(*basic, history, 0.1))
+    exact = gdviz.descend(*basic, scale="none", learning_rate=0.3, steps=20).theta
+    assert "are 3 times as long" in str(gdviz.check(*basic, exact, 0.1))
+
+
+@pytest.mark.parametrize(
+    "history", [[[5, 5], [4, 3], [3, 2], [3, 2]], [5, 4, 3, 2.5], [9, 7, 3, 1]]
+)
+def test_numbers_too_coarse_to_judge_get_no_verdict(basic, history):
+    for rate in (None, 0.0001, 0.1):
+        report = gdviz.check(*basic, history, rate)
+        assert report.bug == "unknown" and "too coarse" in str(report)
+
+
+def test_with_no_rate_a_divergence_may_be_a_sum(basic):
+    history = gdviz.descend(*basic, scale="none", learning_rate=1.5, steps=9).theta
+    assert str(gdviz.check(*basic, history)).endswith("unless it is that sum.")
 
 
 def test_the_usual_shapes_of_a_history(basic):
     x, y = basic
     thetas = gdviz.descend(x, y, scale="none", learning_rate=0.1, steps=5).theta
     pairs = [(np.array([slope]), intercept) for intercept, slope in thetas]
-    for history in (thetas[..., None], pd.DataFrame(thetas), pairs):
+    for history in (
+        thetas[..., None],
+        pd.DataFrame(thetas),
+        pairs,
+        [{"w": w, "b": b} for b, w in thetas],
+    ):
         assert gdviz.check(np.c_[np.ones(100), x], y[:, None], history).bug is None
     assert gdviz.check(x, y, [np.zeros((2, 1)), *np.ones((3, 2, 100))]).bug == "broadcast"
 

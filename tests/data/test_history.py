@@ -13,6 +13,8 @@ ARRAY = np.array(ROWS)
     "text",
     [
         str(ROWS),
+        pd.DataFrame(ROWS).to_csv(),
+        pd.DataFrame(ROWS).to_csv(index=False),
         str(ARRAY),
         repr(ARRAY),
         repr(ARRAY[..., None]),

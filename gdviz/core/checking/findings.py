@@ -14,6 +14,7 @@ from gdviz.core.checking.updates import RIGHT, WRONG, Steps, Update, gradient
 
 FIRST_LOOK = 3  # Steps. Nearly every wrong guess fails within them.
 MOST_NUMBERS = {False: 30_000_000, True: 2_000_000}  # Worked at once, for batches and for rows.
+FEWEST_UNITS = 20  # That its longest step must span, in units of its last digit.
 WIDEST_RANGE = 1.5  # Of inferred rates. A history that allows more shows too little.
 
 
@@ -45,7 +46,7 @@ class Examination:
     """x is indexed [row, feature], and the history [row, parameter]. All of it is finite."""
 
     def __init__(self, x: Floats, y: Floats, history: Floats, rate: float | None) -> None:
-        self._history, self._rate, self._rows = history, rate, len(y)
+        self.history, self.rate, self._rows = history, rate, len(y)
         self._conventions = list(conventions(x, y, history.shape[1]))
         self._rounding, self._error = rounding_of(history), arithmetic_error(history)
 
@@ -58,12 +59,18 @@ class Examination:
     def is_rounded(self) -> bool:
         """Exact arithmetic can give short numbers too, for a few steps."""
         return bool(
-            self._rounding.max() > 1e-10 * np.abs(self._history).max() and len(self._history) > 9
+            self._rounding.max() > 1e-10 * np.abs(self.history).max() and len(self.history) > 9
         )
+
+    @property
+    def is_too_coarse(self) -> bool:
+        """Then almost any update would fit it."""
+        moves = np.abs(np.diff(self.history, axis=0))
+        return bool(moves.any() and (moves < 2 * FEWEST_UNITS * self._rounding[1:]).all())
 
     def lacks_its_start(self) -> bool:
         """Whether the history begins one right step away from zeros."""
-        finding, first = self.finding, self._history[:1]
+        finding, first = self.finding, self.history[:1]
         if finding.bug or not first.any():
             return False
         convention = finding.convention
@@ -73,42 +80,46 @@ class Examination:
             return bool(Rates.of(RIGHT, steps, rounding, self._error).allow(finding.rate).any())
 
     def _findings(self) -> Iterator[Finding]:
-        history = self._history
-        if stays_at_zeros(history):
+        history = self.history
+        if stays_at_zeros(history) or self.is_too_coarse:
             yield self._nearest_right("unknown")
         if (history == history[0]).all():
             yield self._nearest_right("unknown" if self._rounding_hides_steps() else "same-array")
         for by_rows in (False, True):
-            if right := list(self._fits(RIGHT, by_rows, self._rate)):
+            if right := list(self._fits(RIGHT, by_rows, self.rate)):
                 best = min(
                     right, key=lambda found: len(f"{found.rate:.6g}")
                 )  # People type round rates.
                 scalings = {(found.convention.scale, found.convention.ddof) for found in right}
                 yield replace(best, is_scaling_unsure=len(scalings) > 1)
-            if self._rate and not by_rows:
-                for found in self._fits(RIGHT, by_rows, self._rate * self._rows):
+            if self.rate and not by_rows:
+                for found in self._fits(RIGHT, by_rows, self.rate * self._rows):
                     yield self._at_the_right_rate("not-averaged", found, found.rate / self._rows)
             if wrong := list(self._wrong_fits(by_rows)):
                 is_clear = len({found.bug for found in wrong}) == 1
                 yield wrong[0] if is_clear else self._nearest_right("unknown")
         if len(history) > 3 and (history[1:] == history[1]).all():
             yield self._nearest_right("same-array")  # Only the start was copied.
-        for by_rows in (False, True) if self._rate and len(history) > 2 else ():
+        for by_rows in (
+            (False, True) if self.rate and len(history) > 2 and not self.is_rounded else ()
+        ):
             for found in self._fits(RIGHT, by_rows, None):
-                yield self._at_the_right_rate("other-rate", found, self._rate or 0)
+                yield self._at_the_right_rate("other-rate", found, self.rate or 0)
         yield self._nearest_right("unknown")
 
     def _wrong_fits(self, by_rows: bool) -> Iterator[Finding]:
         for update in WRONG:
             if not (by_rows and update.needs_all_rows):
-                yield from self._fits(update, by_rows, self._rate)
-                if self._rate and not by_rows:  # It may sum its rows as well.
-                    yield from self._fits(update, by_rows, self._rate * self._rows, self._rows)
+                yield from self._fits(update, by_rows, self.rate)
+                if self.rate and not by_rows:  # It may sum its rows as well.
+                    yield from self._fits(update, by_rows, self.rate * self._rows, self._rows)
 
     def _fits(
         self, update: Update, by_rows: bool, rate: float | None, too_many: int = 1
     ) -> Iterator[Finding]:
         """Where `rate` is for a sum, `too_many` is how many times too large that makes it."""
+        if by_rows and rate is None and self.history.shape[1] == 1:
+            return  # Some row, at some rate, would explain nearly any list of numbers.
         count = self._affordable(by_rows)
         for convention in self._conventions:
             for some in dict.fromkeys([min(FIRST_LOOK, count), count]):
@@ -121,7 +132,9 @@ class Examination:
                 finding = Finding(update.bug, convention, by_rows, found / too_many, count)
                 if update is RIGHT:
                     yield finding
-                elif departure := self._departure(finding, rates.allow(found).argmax(axis=1)):
+                elif rates.pin_down(found) and (
+                    departure := self._departure(finding, rates.allow(found).argmax(axis=1))
+                ):
                     yield replace(finding, departure=departure)
 
     def _rate_among(
@@ -138,11 +151,11 @@ class Examination:
         return roundest(*ends) if is_final else ends[0]
 
     def _affordable(self, by_rows: bool) -> int:
-        steps, parameters = len(self._history) - 1, self._history.shape[1]
+        steps, parameters = len(self.history) - 1, self.history.shape[1]
         return min(steps, max(MOST_NUMBERS[by_rows] // (self._rows * parameters), 2 * FIRST_LOOK))
 
     def _steps(self, convention: Convention, by_rows: bool, count: int) -> Steps:
-        thetas = convention.intercept_first(self._history[: count + 1])
+        thetas = convention.intercept_first(self.history[: count + 1])
         return Steps(convention, thetas[:-1], thetas[1:], by_rows)
 
     def _rates(self, update: Update, convention: Convention, by_rows: bool, count: int) -> Rates:
@@ -159,7 +172,7 @@ class Examination:
         options = steps.before[done] - finding.rate * gradient(steps)[done]
         nearest = np.abs(options - steps.after[done]).sum(axis=1).argmin()
         expected = options[nearest if rows is None else int(rows[done])]
-        return Departure(done + 1, convention.in_their_order(expected), self._history[done + 1])
+        return Departure(done + 1, convention.in_their_order(expected), self.history[done + 1])
 
     def _at_the_right_rate(self, bug: str, found: Finding, rate: float) -> Finding:
         finding = replace(found, bug=bug, rate=rate, their_rate=found.rate)
@@ -171,7 +184,7 @@ class Examination:
         for convention in self._conventions:
             first = self._rates(RIGHT, convention, False, 1).shared()
             inferred = [roundest(*first)] if first and 0 < first[0] <= first[1] < np.inf else [0.0]
-            for rate in [self._rate, 2 * self._rate] if self._rate else inferred:
+            for rate in [self.rate, 2 * self.rate] if self.rate else inferred:
                 finding = Finding(bug, convention, False, rate, count)
                 findings.append(
                     replace(finding, departure=self._departure(finding) if rate else None)
@@ -181,6 +194,6 @@ class Examination:
     def _rounding_hides_steps(self) -> bool:
         """Whether real steps of this rate, far from the bottom, could all round to one row."""
         steps = self._steps(self._conventions[0], False, 1)
-        move = np.abs(gradient(steps)[0, 0]) * (self._rate or np.inf) * len(self._history)
+        move = np.abs(gradient(steps)[0, 0]) * (self.rate or np.inf) * len(self.history)
         is_far = (np.abs(gradient(steps)) > 100 * self._rounding.max()).any()
         return bool(is_far and (move < 2 * self._rounding[0]).all())

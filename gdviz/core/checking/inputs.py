@@ -29,6 +29,8 @@ def _rows_of(thetas: Any) -> list[Floats]:
     """Each flat. A row may be a column, or a pair such as (slopes, intercept)."""
     rows = thetas.to_numpy() if hasattr(thetas, "to_numpy") else thetas
     try:
+        if isinstance(rows, list):
+            rows = [[*row.values()] if isinstance(row, dict) else row for row in rows]
         return [
             np.hstack(
                 [*map(np.ravel, row)] if isinstance(row, list | tuple) else [np.ravel(row)]
@@ -55,6 +57,7 @@ def as_history(thetas: ArrayLike, features: int, rate: float | None) -> Floats:
         raise InputError(
             f"A row of the history has {found} numbers. It needs {features + 1}: the intercept and "
             f"{'the slope' if features == 1 else f'{features} slopes'}, with no cost."
+            + (" It may need transposing." if len(rows) == features + 1 else "")
         )
     history = np.array(rows).reshape(len(rows), *sizes or [0])
     history = history[np.logical_and.accumulate((np.abs(history) < LARGEST).all(axis=1))]

@@ -23,9 +23,10 @@ class Rates:
         unsure = rounding + error * np.abs(np.vstack([steps.before, steps.after[-1:]]))
         slack = unsure[:-1] + unsure[1:]
         if carried := update.carried(len(convention.y)):
-            # What the first step carried is not known, since the start may have been left out.
+            # Unless it begins at zeros, the start may be left out, and with it the first carry.
+            unknown = np.inf if steps.before[0].any() else 0
             moves = np.vstack([moves[:1], moves[1:] - carried * moves[:-1]])
-            slack = np.vstack([np.inf + slack[:1], slack[1:] + carried * slack[:-1]])
+            slack = np.vstack([unknown + slack[:1], slack[1:] + carried * slack[:-1]])
         sizes = np.abs(convention.terms)
         pulls_slack = np.maximum(unsure[:-1], unsure[1:]) @ sizes.T + error * (
             1 + np.abs(convention.y)
@@ -48,6 +49,10 @@ class Rates:
 
     def steps_explained_by(self, rate: float) -> int:
         return int(np.logical_and.accumulate(self.allow(rate).any(axis=1)).sum())
+
+    def pin_down(self, rate: float) -> bool:
+        """Whether some step allows this rate and little else. An accusation needs that much."""
+        return bool((self.allow(rate) & (self.highs < 1.2 * self.lows)).any())
 
     def shared(self) -> tuple[float, float] | None:
         """A range of rates that suits every step. If there is one, some step's lowest begins it."""

@@ -22,6 +22,9 @@ def read_history(text: str, features: int) -> list[list[float]]:
         raise TableError(
             "The “...” means that steps were left out in printing. Print thetas.tolist()."
         )
+    text = re.sub(
+        r"\A[,;\s]*0[,;\t ]+1([,;\t ]+2[\d,;\t ]*)?\r?\n", "", text
+    )  # pandas' own header.
     text = NAMES.sub(" ", text.replace("−", "-"))
     if ";" in text or ("\t" in text and "." not in text):  # Then a comma is a decimal mark.
         text = text.replace(",", ".")

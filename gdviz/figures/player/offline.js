@@ -3,7 +3,8 @@
 // `onResult` hears of each verdict. `given` is passed on to the player.
 function showOffline(parent, { scene, log, rate, previews, result }, { onResult, ...given } = {}) {
   const [stage, settings, verdict] = [element("div", ""), element("p", "gd-settings"), element("p", "")];
-  parent.replaceChildren(stage, verdict, settings);
+  const snapped = Object.assign(element("p", "gd-snapped", "With no server, only some rates can be had. The box shows the one in use."), { hidden: true });
+  parent.replaceChildren(stage, verdict, settings, snapped);
   parent.classList.add("gd-offline");
   const sentPreviews = JSON.stringify(previews);
   const options = { scene: JSON.stringify(scene), log, isOffline: true, post, ...given };
@@ -37,6 +38,7 @@ function showOffline(parent, { scene, log, rate, previews, result }, { onResult,
       options.rate = { ...options.rate, legs: [{ ...rate.legs[0], rate: next.rate }] };
       tell(next.result);
     }
+    if ("rate" in message) snapped.hidden = message.rate === options.rate.legs[0].rate;
     if ("log" in message) options.log = message.log;
     options.answered = message.id;
     queueMicrotask(() => show(stage, { ...options }));

@@ -98,6 +98,7 @@ class RateBar {
       if (this.moved) this.follow();
     }
     if (this.held || !settled) return;
+    this.leg = null; // So that the box shows the rate in use again, after one that was refused.
     const [low, high] = rate.span;
     Object.assign(this.slider, { min: low, max: high });
     const [limit, auto, keep] = ["limit", "auto", "keep"].map((name) => this.bar.querySelector(`.gd-${name}`));

@@ -9,7 +9,7 @@ from gdviz.ui.session import doing, session
 from gdviz.ui.widgets.player import fingerprint, show_player
 from gdviz.ui.widgets.uploads import uploader
 from gdviz.ui.widgets.verdict import show_banner
-from gdviz.workspace.actions.checks import hand_in, hand_in_file
+from gdviz.workspace.actions.checks import hand_in
 from gdviz.workspace.state import State
 
 EXAMPLE = "[[0, 0], [0.288, 0.333], [0.516, 0.598]]"
@@ -38,7 +38,7 @@ def show_check(state: State) -> None:
         )
         uploader(
             "Or upload the history",
-            lambda now, name, raw: hand_in_file(now, raw, held["their rate"]),
+            lambda now, name, raw: hand_in(now, raw, held["their rate"]),
             kind="history",
         )
     with pasting:
@@ -54,4 +54,5 @@ def show_check(state: State) -> None:
     if checked and checked.fit_key == state.fit_key:
         result, version = checked.result, fingerprint(checked.scene)
         show_banner(result["tone"], result["headline"], result["sentence"])
-        show_player("checked player", checked.scene, replay=version, view=version)
+        if checked.scene:
+            show_player("checked player", checked.scene, replay=version, view=version)

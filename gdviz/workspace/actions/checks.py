@@ -1,5 +1,7 @@
 """Handing in a history of θ to be checked."""
 
+from gdviz.core.checks import InputError
+from gdviz.data.limits import TableError
 from gdviz.data.reading.decoding import as_utf8
 from gdviz.data.reading.history import MOST_CHARACTERS, read_history
 from gdviz.figures.scripts import as_json
@@ -9,15 +11,18 @@ from gdviz.workspace.saved_work import CheckedHistory
 from gdviz.workspace.state import State
 
 
-def hand_in(state: State, text: str, rate: float | None) -> State:
-    """It is checked against the data in use, and its report goes with that data alone."""
-    rows = read_history(text, len(state.prepared.dataset.x_names))
-    report = check(state.prepared.dataset.x, state.prepared.dataset.y, rows, rate)
-    shown = comparison(report, state.prepared.dataset)
-    checked = CheckedHistory(state.fit_key, as_json(shown["scene"]), shown["result"])
-    return state.with_work(checked=checked)
-
-
-def hand_in_file(state: State, raw: bytes, rate: float | None) -> State:
-    text, _ = as_utf8(raw[: 4 * MOST_CHARACTERS + 4], encoding=None)
-    return hand_in(state, text.decode(), rate)
+def hand_in(state: State, history: str | bytes, rate: float | None) -> State:
+    """It is checked against the data in use. A refusal takes the last verdict's place."""
+    dataset = state.prepared.dataset
+    try:
+        if isinstance(history, bytes):
+            history = as_utf8(history[: 4 * MOST_CHARACTERS + 4], encoding=None)[0].decode()
+        rows = read_history(history, len(dataset.x_names))
+        shown = comparison(check(dataset.x, dataset.y, rows, rate), dataset)
+        scene, result = as_json(shown["scene"]), shown["result"]
+    except (InputError, TableError) as refusal:
+        scene, result = (
+            "",
+            {"headline": "Not checked", "tone": "unfinished", "sentence": str(refusal)},
+        )
+    return state.with_work(checked=CheckedHistory(state.fit_key, scene, result))

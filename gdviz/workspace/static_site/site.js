@@ -54,10 +54,10 @@ function play(box, bundle, options) {
 
 function showSummary() {
   const line = (tag, cells) => make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));
-  const rows = COURSE.map(({ name, title, answer, hasChallenge }, i) => {
+  const rows = COURSE.map(({ name, title, answer, unsolved }, i) => {
     const { first, isSolved } = progress[name] ?? {};
     const said = !first ? "Not answered" : first === answer ? "Right" : "Wrong";
-    return line("td", [`${i + 1}. ${title}`, said, !hasChallenge ? "None here" : isSolved ? "Solved" : "Not solved"]);
+    return line("td", [`${i + 1}. ${title}`, said, isSolved ? "Solved" : unsolved]);
   });
   const clear = () => confirm("Clear every tick?") && (note(null), showPage());
   const heading = row(make("h1", {}, SUMMARY.title), button("Print", () => print()), button("Clear my progress", clear));

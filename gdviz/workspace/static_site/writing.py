@@ -36,13 +36,19 @@ def write_site(folder: Path) -> int:
     for place, (name, lesson) in enumerate(library().lessons.items(), start=1):
         content = _content_of(lesson)
         texts[f"lesson-{place}.js"] = f"lessonHasCome({place}, {as_script(content)});"
-        has_challenge = content["challenge"] is not None
+        unsolved = (
+            "Not solved"
+            if content["challenge"]
+            else "Needs the app"
+            if lesson.challenge
+            else "None set"
+        )
         course.append(
             {
                 "name": name,
                 "title": lesson.title,
                 "answer": lesson.answer,
-                "hasChallenge": has_challenge,
+                "unsolved": unsolved,
             }
         )
     summary = {"title": TITLE, "header": HEADER, "note": SELF_REPORTED}
@@ -78,7 +84,7 @@ def _challenge(challenge: Challenge) -> Json | None:
     if challenge.controls or challenge.by_hand or replace(start, lr=solution.lr) != solution:
         return None
     ground = library().ground(start)
-    solving = [ground.plan(solution).learning_rate] if is_met(challenge, solution) else []
+    solving = ground.plan(solution).learning_rate if is_met(challenge, solution) else None
     made = bundle(
         entries_for([ground.run(start)]), Presenter.on(ground, start), challenge.goal, solving
     )
