@@ -78,7 +78,7 @@ class Panel {
       height: this.plot.clientHeight,
     });
     if (layout.yaxis?.scaleanchor) widenToEqualUnits(layout);
-    else if (layout.yaxis) layout.yaxis.automargin = true;
+    else if (layout.yaxis && hasLongTicks(layout.yaxis)) layout.yaxis.automargin = true; // It slows each frame.
     const revision = `${options.view} ${this.log.checked}`;
     if (revision !== this.revision) this.zoom = this.heldAxes = null;
     if (this.heldAxes) [layout.xaxis.range, layout.yaxis.range] = structuredClone(this.heldAxes);
@@ -162,6 +162,11 @@ class Panel {
     setTimeout(() => Plotly.purge(this.plot), 1000); // A drawing may still be under way.
     this.box.remove();
   }
+}
+
+function hasLongTicks({ range }) {
+  const size = Math.max(...(range ?? [1]).map(Math.abs));
+  return size > 1e14 || size < 1e-3 || range?.[1] - range?.[0] < size / 100;
 }
 
 // Plotly does this for a new plot, but not always for a changed one, and circles would turn oval.
