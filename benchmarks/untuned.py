@@ -72,7 +72,7 @@ def main():
     x, y = random_data(1000)
     run = gdviz.descend(x, y, variant="stochastic", steps=100_000)
     for what, job in [
-        ("CSV", lambda: steps_csv(run, ("x",), [None])),
+        ("CSV", lambda: steps_csv(run, ("", "x"), [None, None])),
         ("HTML", lambda: gdviz.animate(run).to_html()),
         ("script", lambda: numpy_script(run, x, y)),
     ]:

@@ -30,6 +30,7 @@ class Panel {
     };
     this.enlarge.onclick = () => {
       this.enlarge.ariaPressed = this.box.classList.toggle("gd-enlarged");
+      parent.classList.toggle("gd-one-panel");
       redraw();
     };
     this.unzoom.onclick = () => {

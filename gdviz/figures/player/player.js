@@ -15,6 +15,9 @@ class Player {
     this.playback = new Playback(this.root, () => this.move(), () => this.reportStep());
     this.rateBar = new RateBar(this.part("rate"), this.send, this.showPreview, () => this.update(this.options));
     offerSaving(this);
+    // The page's styles follow the player's state. A :has() there would slow every frame.
+    this.page = parent.closest(".gd-offline, .stMain");
+    new MutationObserver(() => this.tellThePage()).observe(this.root, { attributeFilter: ["class"] });
     this.root.addEventListener("keydown", ({ key }) => key === "Escape" && this.putToolsDown());
     this.observer = new ResizeObserver(() => this.size() !== this.drawnSize && this.draw());
     this.observer.observe(this.part("panels"));
@@ -40,6 +43,10 @@ class Player {
     if (changed || this.look() !== this.drawnLook || options.log !== before.log) this.draw(options.log !== before.log);
     else this.move();
     if (changed && options.opensByHand) this.hand?.begin();
+  }
+
+  tellThePage() {
+    if (this.page) this.page.dataset.player = this.page.querySelector(".gd-player")?.className ?? "";
   }
 
   // While a step is worked by hand, the player stays paused on it.
@@ -123,6 +130,7 @@ class Player {
     this.preview = { packed: run, shared, scene: { ...shared, runs: [whole] } };
     Object.assign(this.part("word"), { hidden: false, textContent: word, className: `gd-word gd-${tone}` });
     if (!isFirst) return this.move();
+    this.root.classList.add("gd-previewing");
     if (!this.options.follow && !this.rateBar.after) this.playback.set(this.playback.last, false);
     this.draw();
   };
@@ -130,6 +138,7 @@ class Player {
   endPreview() {
     this.preview = null;
     this.part("word").hidden = true;
+    this.root.classList.remove("gd-previewing");
   }
 
   time() {
@@ -170,6 +179,7 @@ class Player {
     const figures = (this.preview ?? this).scene.panels;
     if (this.panels.length !== figures.length) {
       this.panels.splice(0).forEach((panel) => panel.remove());
+      this.part("panels").classList.remove("gd-one-panel");
       this.hover = this.hand = this.points = null;
     }
     while (this.panels.length < figures.length) {
@@ -240,6 +250,7 @@ class Player {
     this.observer.disconnect();
     this.panels.forEach((panel) => panel.remove());
     this.root.remove();
+    this.tellThePage();
   }
 }
 

@@ -37,4 +37,4 @@ def keep_in_browser(state: State) -> None:
         # A browser would not ask again for an address that this page has had before.
         current.kept_progress = text, secrets.token_hex(4)
     address = f"{PATH}?marks={text}&amp;once={current.kept_progress[1]}"
-    st.html(f'<img class="gd-progress" src="{address}" alt="" hidden>')
+    st.html(f'<img src="{address}" alt="" hidden>')

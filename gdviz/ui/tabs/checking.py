@@ -12,7 +12,7 @@ from gdviz.ui.widgets.verdict import show_banner
 from gdviz.workspace.actions.checks import hand_in
 from gdviz.workspace.state import State
 
-EXAMPLE = "[[0, 0], [0.288, 0.333], [0.516, 0.598]]"
+EXAMPLE = "[[0.0, 0.0], [0.288, 0.3328], [0.5158, 0.5975]]"
 
 
 def show_check(state: State) -> None:
