@@ -19,7 +19,7 @@ from gdviz.core.surfaces.run import SurfaceRun
 from gdviz.core.surfaces.surface import surface_of
 from gdviz.figures.labels import Labels, Names
 from gdviz.figures.notebook import cell_html
-from gdviz.figures.run_names import model_traits
+from gdviz.figures.run_names import model_traits, names_in_race
 from gdviz.figures.scene import build_scene
 from gdviz.figures.scripts import as_script, asset, offline_script, plotly_script
 from gdviz.figures.style import OTHER_COLORS, VARIANT_COLORS, Json
@@ -85,7 +85,7 @@ def animate(runs: Run | Sequence[Run] | Report, data: Names | None = None) -> An
             lambda entries, any_rate: build_scene(entries, labels, any_rate=any_rate),
             lambda run: explain(run, labels),
         )
-        title = "Gradient descent"
+        title = "Gradient descent: " + ", ".join(names_in_race(on_data))
     else:
         raise InputError(
             "Give one run, or several that share a formula, or their data, model, scale and cost."

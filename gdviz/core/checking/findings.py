@@ -81,6 +81,11 @@ class Examination:
 
     def _findings(self) -> Iterator[Finding]:
         history = self.history
+        if stays_at_zeros(history) and history.any() and history.shape[1] > 1:
+            # Only rounding errors have moved it. With no x, all get the very same ones.
+            bug = "missing-x" if (history == history[:, :1]).all() else "broadcast"
+            if self._could_stand_still(bug):
+                yield replace(self._nearest_right(bug), departure=None)
         if stays_at_zeros(history) or self.is_too_coarse:
             yield self._nearest_right("unknown")
         if (history == history[0]).all():
@@ -106,6 +111,16 @@ class Examination:
             for found in self._fits(RIGHT, by_rows, None):
                 yield self._at_the_right_rate("other-rate", found, self.rate or 0)
         yield self._nearest_right("unknown")
+
+    def _could_stand_still(self, bug: str) -> bool:
+        """Whether, under some convention, this bug stops at zeros and a right update does not."""
+        wrong = next(update for update in WRONG if update.bug == bug)
+        at_zeros = (self._steps(convention, False, 1) for convention in self._conventions)
+        return any(
+            np.abs(wrong.direction(steps)).max() < 1e-9 * np.abs(gradient(steps)).max()
+            and np.abs(gradient(steps)).max() > 1e-6
+            for steps in at_zeros
+        )
 
     def _wrong_fits(self, by_rows: bool) -> Iterator[Finding]:
         for update in WRONG:
