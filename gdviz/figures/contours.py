@@ -7,7 +7,7 @@ from gdviz.core.arrays import Floats
 from gdviz.figures.labels import number
 from gdviz.figures.relief import relief, valley_axes
 from gdviz.figures.style import INK, Json
-from gdviz.figures.view import View
+from gdviz.figures.view import View, once_per_view
 
 # Shares of the view.
 RINGS = np.array([2.6, 2.0, 1.55, 1.2, 0.9, 0.65, 0.44, 0.27, 0.13, 0.05, 0.015])
@@ -29,12 +29,14 @@ _CURVES = np.append(
 CIRCLE = np.array([_CURVES.real, _CURVES.imag])
 
 
+@once_per_view
 def contours(view: View) -> list[Json]:
     if view.problem.model.is_quadratic:
         return [STYLE | {"path": path} for path in _ellipses(view)]
     return [STYLE | {"path": path} for path in _rings_from_a_grid(view)]
 
 
+@once_per_view
 def contour_values(view: View) -> list[Json]:
     """The costs of a few rings, written where they cross a line straight across the valley."""
     points = _crossings(view, LABELLED_RINGS)

@@ -8,11 +8,12 @@ import numpy as np
 from gdviz.core.arrays import Floats
 from gdviz.figures.relief import relief
 from gdviz.figures.style import Json, pack
-from gdviz.figures.view import View
+from gdviz.figures.view import View, once_per_view
 
 FINEST_MOVE = 1e-3  # Of y's spread. A point is rounded as far as moves its fit no more than this.
 
 
+@once_per_view
 def lookup_tables(view: View, stated: int) -> Json:
     """`stated` is how many coefficients the equation has."""
     problem, (directions, ticks, _, heights) = view.problem, relief(view)
@@ -40,6 +41,7 @@ def lookup_tables(view: View, stated: int) -> Json:
     }
 
 
+@once_per_view
 def round_to(view: View) -> list[float]:
     """For each axis, the unit of a point that the hand has chosen."""
     problem = view.problem

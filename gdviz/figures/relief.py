@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdviz.core.arrays import Floats
-from gdviz.core.problem import Problem, once_per_problem
-from gdviz.figures.view import View
+from gdviz.figures.view import View, once_per_view
 
 # Finest at the middle, so that a narrow valley shows, and out to 2.8 times the view's reach.
 FINE_TICKS = 2.8 * np.sinh(np.linspace(-3.6, 3.6, 61)) / np.sinh(3.6)
@@ -30,22 +29,8 @@ def valley_axes(view: View) -> tuple[Floats, Floats]:
     return view.reach[:, None] * directions, radii
 
 
+@once_per_view
 def relief(view: View) -> Relief:
-    """It stays as it is while the rate or the steps change."""
-    known, key = _known(view.problem), (*view.pair, *view.held, *view.reach)
-    found = known.get(key) or _measure(view)
-    if len(known) > 3:
-        known.clear()
-    known[key] = found
-    return found
-
-
-@once_per_problem
-def _known(problem: Problem) -> dict[tuple[float, ...], Relief]:
-    return {}
-
-
-def _measure(view: View) -> Relief:
     directions, _ = valley_axes(view)
     ticks = BOWL_TICKS if view.problem.model.is_quadratic else FINE_TICKS
     offsets = np.array(np.meshgrid(*[ticks] * len(view.pair), indexing="ij"))

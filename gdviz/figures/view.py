@@ -1,7 +1,9 @@
 """A window on the cost over one or two parameters, with the others held still."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +14,9 @@ from gdviz.core.problem import Problem
 from gdviz.figures.labels import Labels
 
 MOST_ROWS = 3000  # That a map of a cost is made from. It takes a pass over them for each point.
+MOST_REMEMBERED = 4
+
+T = TypeVar("T")
 
 
 def shown_pair(problem: Problem, chosen: Sequence[int]) -> list[int]:
@@ -119,6 +124,22 @@ class View:
     def sample_note(self) -> str:
         is_sampled = len(self.problem.objective.rows[1]) > MOST_ROWS
         return f" Mapped from {MOST_ROWS:,} of the rows." if is_sampled else ""
+
+
+def once_per_view(measure: Callable[..., T]) -> Callable[..., T]:
+    """Remember it for a problem's last few views. A view stays while the rate or steps change."""
+    known: WeakKeyDictionary[Problem, dict[Hashable, T]] = WeakKeyDictionary()
+
+    def remembered(view: View, *more: Hashable) -> T:
+        found = known.setdefault(view.problem, {})
+        key = (*view.pair, *view.held.tolist(), *view.reach.tolist(), view.is_lowest, *more)
+        if (value := found.get(key)) is None:
+            if len(found) >= MOST_REMEMBERED:
+                found.clear()
+            value = found[key] = measure(view, *more)
+        return value
+
+    return remembered
 
 
 def _estimated_cost(objective: Regression, thetas: Floats, centre: Floats) -> Floats:

@@ -43,7 +43,7 @@ def address_query(state: State) -> dict[str, str]:
         query.pop("variant", None)
     if settings.is_surface:
         return query
-    if settings == settings.at_opening():
+    if settings.is_at_opening:
         return {name: text for name, text in query.items() if name not in DESCENT_SETTINGS}
     return query if names_a_run(state.page, query) else query | written(settings, ["start"])
 

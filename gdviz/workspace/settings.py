@@ -41,13 +41,15 @@ SCHEDULE = Choice(
 
 @dataclass(frozen=True)
 class Declaration:
+    default: object
     label: str
     value_type: ValueType
     help: str | None
 
 
 def setting(default: T, label: str, value_type: ValueType, help: str | None = None) -> T:
-    return field(default=default, metadata={"declaration": Declaration(label, value_type, help)})
+    declaration = Declaration(default, label, value_type, help)
+    return field(default=default, metadata={"declaration": declaration})
 
 
 @dataclass(frozen=True)
@@ -270,7 +272,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, declared in DECLARATIONS.items():
-            if not declared.value_type.allows(getattr(self, name)):
+            value = getattr(self, name)
+            if value is not declared.default and not declared.value_type.allows(value):
                 raise InputError(f"{declared.label} must be {declared.value_type.wanted}.")
 
     @property
@@ -339,13 +342,19 @@ class Settings:
             kept["loss"] = self.loss
         return replace(defaults_for(self.data), **kept).at_opening()
 
-    def at_opening(self) -> "Settings":
-        """With the descent that first shows this data. An example's suits only its own degree."""
+    def opening(self) -> dict[str, Any]:
+        """The descent that first shows this data. An example's suits only its own degree."""
         example = EXAMPLES.get(self.data)
-        opening: dict[str, Any] = {"start": None}
-        if example and self.degree == defaults_for(self.data).degree:
-            opening |= example.opening
-        return replace(self, **DEFAULTS.values_of(*DESCENT_SETTINGS) | opening)
+        has_its_degree = example and self.degree == example.model.get("degree", DEFAULTS.degree)
+        own = example.opening if example and has_its_degree else {}
+        return DEFAULTS.values_of(*DESCENT_SETTINGS) | {"start": None} | own
+
+    def at_opening(self) -> "Settings":
+        return replace(self, **self.opening())
+
+    @property
+    def is_at_opening(self) -> bool:
+        return self.values_of(*DESCENT_SETTINGS) == self.opening()
 
     def changed(self, **changes: Any) -> "Settings":
         """With these changes made, and the settings that they make meaningless reset."""
@@ -360,7 +369,8 @@ class Settings:
         if data != self.data and (_own_model(data) or _own_model(self.data)):
             stale += MODEL_SETTINGS
         fresh = replace(self, **defaults_for(data).values_of(*stale) | changes)
-        return replace(fresh, **fresh.at_opening().values_of(*stale) | changes)
+        reopened = {name: value for name, value in fresh.opening().items() if name in stale}
+        return replace(fresh, **reopened | changes)
 
 
 def _own_model(data: str) -> dict[str, Any]:

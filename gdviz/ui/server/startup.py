@@ -1,10 +1,11 @@
 """Setting up, before the first visitor, what Streamlit has no option for."""
 
+import gc
 import sys
-from functools import partial
+from functools import cache, partial
 
 from starlette.formparsers import MultiPartParser
-from streamlit import net_util
+from streamlit import config, net_util
 from streamlit.runtime import memory_session_storage as storage
 
 from gdviz.data.limits import MOST_BYTES
@@ -34,4 +35,8 @@ def prepare() -> None:
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     # Starlette would pass any upload over 1 MB through a file on disk.
     MultiPartParser.spool_max_size = 2 * MOST_BYTES
+    # Streamlit would search all its options for the theme, six times for each request.
+    config.get_options_for_section = cache(config.get_options_for_section)
     tell_instructor(library().broken)
+    # What has been imported is never garbage, and a class would wait while it is looked over.
+    gc.freeze()

@@ -60,13 +60,11 @@ def change(state: State, /, **changes: Any) -> State:
 def _following_the_opening(state: State, after: Settings, but: set[str]) -> Settings:
     """What the learner never touched goes with the model: a curve does not inherit a raw scale."""
     before, original = state.settings, state.work.original_of(state.settings.data)
-    old, new = (replace(each, data=original).at_opening() for each in (before, after))
-    untouched = [
-        name
-        for name in RESETTABLE.keys() - but
-        if getattr(before, name) == getattr(old, name) and getattr(old, name) != getattr(new, name)
-    ]
-    return replace(after, **new.values_of(*untouched))
+    if after.degree == before.degree:
+        return after
+    old, new = (replace(each, data=original).opening() for each in (before, after))
+    untouched = (name for name in RESETTABLE.keys() - but if getattr(before, name) == old[name])
+    return replace(after, **{name: new[name] for name in untouched if old[name] != new[name]})
 
 
 def suit_model(state: State, settings: Settings) -> tuple[State, Settings]:
@@ -104,14 +102,13 @@ def type_numbers(state: State, name: str, text: str) -> State:
 
 def mention_resets(state: State, before: Settings, but: set[str]) -> State:
     """Settings that suited other data are reset, which must not come as a surprise."""
-    was_opening, opening = before.at_opening(), state.settings.at_opening()
+    was_opening, opening = before.opening(), state.settings.opening()
     reset = [
         words
         for name, words in RESETTABLE.items()
         if name not in but
-        and getattr(state.settings, name) == getattr(opening, name)
-        and getattr(before, name)
-        not in (getattr(each, name) for each in (was_opening, opening, DEFAULTS))
+        and getattr(state.settings, name) == opening[name]
+        and getattr(before, name) not in (was_opening[name], opening[name], getattr(DEFAULTS, name))
         and (name != "scale" or before.scale != state.settings.model().scale)
     ]
     if not reset:

@@ -73,7 +73,7 @@ def add_own(state: State, name: str, data: OwnData, settings: Settings) -> State
 
 def with_basic_data(settings: Settings) -> Settings:
     basic = DEFAULTS.at_opening().values_of(*DATA_SETTINGS, "start", "axes")
-    is_untouched = settings == settings.at_opening()
+    is_untouched = settings.is_at_opening
     settings = replace(with_plain_line(settings), **basic)
     return settings.at_opening() if is_untouched else settings
 
