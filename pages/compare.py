@@ -33,7 +33,8 @@ def show_sweep(state: State, entries: list[Entry[RegressionRun]]) -> None:
     entry = choose_racer(state, entries, entries[:1] if state.settings.race == "rates" else entries)
     with st.spinner("Trying each rate…"):
         rates, costs, steps = races.sweep(state.prepared, entry.run)
-    show_figure("sweep", sweep_panel(entry, rates, costs, steps), (state.prepared.key, entry.label))
+    panel = sweep_panel(entry, rates, costs, steps)
+    show_figure("sweep", panel, (state.prepared.key, entry.label), can_save=True)
     plan = entry.run.plan
     if plan.schedule != "constant":
         st.caption(f"Each rate is where a run starts: it has halved by step {plan.half_life:,g}.")

@@ -113,13 +113,7 @@ def comparison(report: Report, data: Names | None) -> Json:
         Entry(right, f"Right, rate {right.learning_rate:g}{order}", VARIANT_COLORS["batch"]),
         Entry(theirs, "Yours", OTHER_COLORS[2]),
     ]
-    tone = (
-        "converged"
-        if report.bug is None
-        else "unfinished"
-        if report.bug == "unknown"
-        else "diverged"
-    )
+    tone = {None: "converged", "unknown": "unfinished"}.get(report.bug, "diverged")
     result = {"headline": report.headline, "tone": tone, "sentence": str(report), "settings": ""}
     # A path that climbs away must be seen to set out.
     is_near = np.logical_and.accumulate(theirs.cost <= 4 * theirs.cost[0])

@@ -11,7 +11,7 @@ from gdviz.core.run import Run
 from gdviz.core.surfaces.run import SurfaceRun
 from gdviz.core.work_limits import most_quick_steps
 from gdviz.figures.kept_runs import KeptRun
-from gdviz.figures.previews import last_coefficients, preview_steps
+from gdviz.figures.previews import preview_steps
 from gdviz.figures.run_names import full_name
 from gdviz.figures.scene import stated_coefficients
 from gdviz.figures.style import Json
@@ -20,7 +20,7 @@ from gdviz.lessons.lesson import Goal
 from gdviz.workspace.goals import meets, result_in_words
 from gdviz.workspace.grounds import Ground, explain_on, scene_on
 from gdviz.workspace.hills import Hill, fan_on, quick_rates, tracker_on
-from gdviz.workspace.previews import word_on
+from gdviz.workspace.previews import preview_of
 from gdviz.workspace.rate_bar import rate_bar
 from gdviz.workspace.settings import Settings
 from gdviz.workspace.verdicts import HEADLINES
@@ -66,14 +66,11 @@ def bundle(
         (entry,) = entries_for([each])
         shared = shared or presenter.scene([entry], True)
         steps = preview_steps(each, 2 * len(rates))
-        frames = track(entry, steps) | {"lastCoefficients": last_coefficients(each, shared)}
+        frames = track(entry, steps)
         if isinstance(each, RegressionRun):
             frames |= stated_coefficients(each, steps, shared["equation"])
-        word, tone = word_on(each, goal)
         result = _result(each, presenter, goal, solving_rate)
-        each_rate.append(
-            {"rate": rate, "word": word, "tone": tone, "run": frames, "result": result}
-        )
+        each_rate.append(preview_of(rate, each, frames, shared, goal) | {"result": result})
     assert shared is not None
     previews = {"scene": shared | {"runs": [], "lookup": None}, "rates": each_rate}
     return made | {"rate": rate_bar(hill, run), "previews": previews}

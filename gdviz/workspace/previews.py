@@ -7,6 +7,7 @@ from gdviz.core.run import Run
 from gdviz.figures.kept_runs import KeptRun
 from gdviz.figures.previews import last_coefficients, preview_steps
 from gdviz.figures.scripts import as_json
+from gdviz.figures.style import Json
 from gdviz.figures.timeline import entries_for
 from gdviz.lessons.lesson import Goal
 from gdviz.workspace.cache import Cache
@@ -54,18 +55,21 @@ def previews(
         scene, each_rate = None, []
         track, shown = tracker_on(hill, plan, settings.axes), replace(settings, clock="updates")
         for rate, run in zip(rates, fan_on(hill, plan, rates, after), strict=True):
-            (entry,) = entries_for([run])
-            scene = scene or scene_on(ground, [entry], shown, kept, any_rate=True)
-            frames = track(entry, preview_steps(run, len(rates)))
-            frames["lastCoefficients"] = last_coefficients(run, scene)
-            word, tone = word_on(run, goal)
-            each_rate.append({"rate": rate, "word": word, "tone": tone, "run": frames})
+            scene = scene or scene_on(ground, entries_for([run]), shown, kept, any_rate=True)
+            frames = track(entries_for([run])[0], preview_steps(run, len(rates)))
+            each_rate.append(preview_of(rate, run, frames, scene, goal))
         return source, as_json({"scene": scene, "rates": each_rate})
 
     return _previews.get_or_make((previews_key(ground, settings, kept, goal), plan), make)[1]
 
 
-def word_on(run: Run, goal: Goal | None) -> tuple[str, str]:
+def preview_of(rate: float, run: Run, frames: Json, scene: Json, goal: Goal | None) -> Json:
+    word, tone = _word_on(run, goal)
+    frames = frames | {"lastCoefficients": last_coefficients(run, scene)}
+    return {"rate": rate, "word": word, "tone": tone, "run": frames}
+
+
+def _word_on(run: Run, goal: Goal | None) -> tuple[str, str]:
     if goal and meets(goal, run):
         return "Solved", "converged"
     if goal and run.verdict == "converged":

@@ -42,13 +42,9 @@ class Progress:
 
     def first_try(self, name: str) -> str | None:
         """Asking again does not change it."""
-        return (
-            "Right"
-            if self.has(name, FIRST_RIGHT)
-            else "Wrong"
-            if self.has(name, FIRST_WRONG)
-            else None
-        )
+        if self.has(name, FIRST_RIGHT):
+            return "Right"
+        return "Wrong" if self.has(name, FIRST_WRONG) else None
 
     def without_prediction(self, name: str, lesson: Lesson) -> "Progress":
         gone = {_mark(name, choice) for choice in lesson.choices}

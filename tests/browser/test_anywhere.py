@@ -37,7 +37,7 @@ def drag_the_rate(page, share):
 
 def saved(page, kind):
     with page.expect_download(timeout=60_000) as download:
-        page.get_by_label("Save a picture").select_option(kind)
+        page.get_by_label("Save a picture").last.select_option(kind)
     return download.value.path().read_bytes()
 
 
@@ -89,6 +89,19 @@ def test_a_frame_and_the_animation_are_saved_for_slides(visit, basic, tmp_path):
     assert np.abs(last - still).mean() < 3
 
 
+def test_the_3d_surface_and_the_sweep_are_saved_too(visit):
+    page = visit("/batch")
+    page.get_by_role("tab", name="3-D surface").click()
+    page.wait_for_selector("[data-panel=surface] .gd-plot canvas")
+    picture = np.array(Image.open(io.BytesIO(saved(page, "png"))).convert("RGB"), float)
+    assert (np.abs(picture - [0x23, 0x80, 0xD4]).max(axis=2) < 60).sum() > 200  # The path.
+    page = visit("/compare?view=sweep&steps=50")
+    assert "The cost after 50 steps" in "".join(
+        ElementTree.fromstring(saved(page, "svg")).itertext()
+    )
+    expect(page.locator("option", has_text="GIF")).to_have_count(0)
+
+
 @contextmanager
 def plain_host(folder):
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=folder)
@@ -105,6 +118,7 @@ def test_the_exported_course_works_from_a_file_and_from_a_plain_host(visit, tmp_
     (content / "plants.toml").write_text(LESSON.replace("Will it converge?", sly))
     export = [*harness.GDVIZ, "--content", content, "--lessons", "first", "--export"]
     subprocess.run([*export, site := tmp_path / "site"], check=True)
+    (content / "course.js").write_text("// Of the instructor's own site, which must survive.")
     assert subprocess.run([*export, content], capture_output=True).returncode == 2
     assert sum(b"plotly.js v" in file.read_bytes() for file in site.iterdir()) == 1
 

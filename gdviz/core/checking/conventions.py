@@ -50,7 +50,7 @@ def conventions(x: Floats, y: Floats, parameters: int) -> Iterator[Convention]:
         if parameters == x.shape[1]:
             yield Convention(loss, scale, ddof, "none", features, target)
             continue
-        terms = np.column_stack([np.ones(len(y)), features])
+        terms = np.asfortranarray(np.c_[np.ones(len(y)), features])  # Quick along the rows.
         for place in ("first", "last"):
             yield Convention(loss, scale, ddof, place, terms, target)
 

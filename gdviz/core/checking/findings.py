@@ -12,7 +12,8 @@ from gdviz.core.checking.precision import arithmetic_error, rounding_of
 from gdviz.core.checking.rates import Rates, roundest
 from gdviz.core.checking.updates import RIGHT, WRONG, Steps, Update, gradient
 
-FIRST_LOOK = 3  # Steps. Nearly every wrong guess fails within them.
+FIRST_LOOKS = (1, 3)  # Steps. Nearly every wrong guess fails within them.
+FEWEST_CHECKED = 6
 MOST_NUMBERS = {False: 30_000_000, True: 2_000_000}  # Worked at once, for batches and for rows.
 FEWEST_UNITS = 20  # That its longest step must span, in units of its last digit.
 WIDEST_RANGE = 1.5  # Of inferred rates. A history that allows more shows too little.
@@ -40,6 +41,17 @@ class Finding:
 def stays_at_zeros(history: Floats) -> bool:
     """On centred data, several bugs do."""
     return bool(np.abs(history).max() < 1e-12)
+
+
+def _bug_behind_the_dust(history: Floats) -> str | None:
+    """Where only rounding errors have moved θ from zeros, their sizes can tell two bugs apart."""
+    *others, largest = np.sort(np.abs(history).max(axis=0))
+    if not (stays_at_zeros(history) and others and largest):
+        return None
+    if min(others) > largest / 10:  # With no x, every parameter gets the same error.
+        return "missing-x"
+    # Otherwise the slopes get the intercept's error times the mean of x, which is rounding too.
+    return "broadcast" if max(others) < 1e-9 * largest else None
 
 
 class Examination:
@@ -81,20 +93,16 @@ class Examination:
 
     def _findings(self) -> Iterator[Finding]:
         history = self.history
-        if stays_at_zeros(history) and history.any() and history.shape[1] > 1:
-            # Only rounding errors have moved it. With no x, all get the very same ones.
-            bug = "missing-x" if (history == history[:, :1]).all() else "broadcast"
-            if self._could_stand_still(bug):
-                yield replace(self._nearest_right(bug), departure=None)
+        if (bug := _bug_behind_the_dust(history)) and self._could_stand_still(bug):
+            yield replace(self._nearest_right(bug), departure=None)
         if stays_at_zeros(history) or self.is_too_coarse:
             yield self._nearest_right("unknown")
         if (history == history[0]).all():
             yield self._nearest_right("unknown" if self._rounding_hides_steps() else "same-array")
         for by_rows in (False, True):
             if right := list(self._fits(RIGHT, by_rows, self.rate)):
-                best = min(
-                    right, key=lambda found: len(f"{found.rate:.6g}")
-                )  # People type round rates.
+                # People type round rates.
+                best = min(right, key=lambda found: len(f"{found.rate:.6g}"))
                 scalings = {(found.convention.scale, found.convention.ddof) for found in right}
                 yield replace(best, is_scaling_unsure=len(scalings) > 1)
             if self.rate and not by_rows:
@@ -105,11 +113,10 @@ class Examination:
                 yield wrong[0] if is_clear else self._nearest_right("unknown")
         if len(history) > 3 and (history[1:] == history[1]).all():
             yield self._nearest_right("same-array")  # Only the start was copied.
-        for by_rows in (
-            (False, True) if self.rate and len(history) > 2 and not self.is_rounded else ()
-        ):
-            for found in self._fits(RIGHT, by_rows, None):
-                yield self._at_the_right_rate("other-rate", found, self.rate or 0)
+        if self.rate and len(history) > 2 and not self.is_rounded:
+            for by_rows in (False, True):
+                for found in self._fits(RIGHT, by_rows, None):
+                    yield self._at_the_right_rate("other-rate", found, self.rate)
         yield self._nearest_right("unknown")
 
     def _could_stand_still(self, bug: str) -> bool:
@@ -137,7 +144,7 @@ class Examination:
             return  # Some row, at some rate, would explain nearly any list of numbers.
         count = self._affordable(by_rows)
         for convention in self._conventions:
-            for some in dict.fromkeys([min(FIRST_LOOK, count), count]):
+            for some in [*(look for look in FIRST_LOOKS if look < count), count]:
                 rates = self._rates(update, convention, by_rows, some)
                 found = self._rate_among(rates, convention, rate, is_final=some == count)
                 if found is None:
@@ -167,7 +174,7 @@ class Examination:
 
     def _affordable(self, by_rows: bool) -> int:
         steps, parameters = len(self.history) - 1, self.history.shape[1]
-        return min(steps, max(MOST_NUMBERS[by_rows] // (self._rows * parameters), 2 * FIRST_LOOK))
+        return min(steps, max(MOST_NUMBERS[by_rows] // (self._rows * parameters), FEWEST_CHECKED))
 
     def _steps(self, convention: Convention, by_rows: bool, count: int) -> Steps:
         thetas = convention.intercept_first(self.history[: count + 1])

@@ -38,9 +38,9 @@ class Rates:
         lows, highs = np.zeros(direction.shape[:2]), np.full(direction.shape[:2], np.inf)
         for side in (1, -1):
             a, b = side * direction - leeway, (slack - side * moves)[:, None]
-            lows = np.maximum(lows, np.where(a < 0, b / a, 0).max(axis=2))
-            bound = np.where(a > 0, b / a, np.where((a < 0) | (b >= 0), np.inf, -np.inf))
-            highs = np.minimum(highs, bound.min(axis=2))
+            bounds, unbounded = b / np.abs(a), (a < 0) | ((a == 0) & (b >= 0))
+            lows = np.maximum(lows, np.where(a < 0, -bounds, 0).max(axis=2))
+            highs = np.minimum(highs, np.where(unbounded, np.inf, bounds).min(axis=2))
         return cls(lows, highs)
 
     def allow(self, rate: float) -> NDArray[np.bool_]:

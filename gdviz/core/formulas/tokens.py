@@ -15,24 +15,10 @@ TOKEN = re.compile(
     r"|(?P<sign>\*\*|[-+*/^(),−–×·÷²³⁴])"
     r"|(?P<other>\S)"
 )
-IN_PYTHON = {
-    "^": "**",
-    "²": "**2.0",
-    "³": "**3.0",
-    "⁴": "**4.0",
-    "−": "-",
-    "–": "-",
-    "×": "*",
-    "·": "*",
-}
-IN_PYTHON |= {
-    "÷": "/",
-    "π": "pi",
-    "ln": "log",
-    "arcsin": "asin",
-    "arccos": "acos",
-    "arctan": "atan",
-}
+SIGNS = {"^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/"}
+POWERS = {"²": "**2.0", "³": "**3.0", "⁴": "**4.0"}
+NAMES = {"π": "pi", "ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan"}
+IN_PYTHON = SIGNS | POWERS | NAMES
 ADVICE = {
     "=": "Write only what comes after the equals sign.",
     ".": "Write a function by its name alone, as in sin(x).",

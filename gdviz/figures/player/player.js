@@ -187,6 +187,7 @@ class Player {
       setLog = true;
     }
     if (this.scene.runs && !this.hover) this.addTools(this.panels[0], this.panels[this.scene.points ? 2 : 0]);
+    if (!this.scene.runs && figures[0].canSave) this.offerSavingIn(this.panels[0]);
     const frame = this.frame();
     this.panels.forEach((panel, i) => {
       if (setLog) panel.log.checked = Boolean(this.options.log);
@@ -196,6 +197,12 @@ class Player {
     this.showTools(frame);
     [this.drawnSize, this.drawnLook] = [this.size(), this.look()];
     this.root.dispatchEvent(new CustomEvent("gd-drawn", { bubbles: true, detail: this.options }));
+  }
+
+  // A still figure has no timeline to hold the choice, and nothing to film.
+  offerSavingIn(panel) {
+    this.part("save").querySelector("[value=gif]")?.remove();
+    if (!panel.box.contains(this.part("save"))) panel.enlarge.before(this.part("save"));
   }
 
   addTools(fit, landscape) {

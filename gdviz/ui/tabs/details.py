@@ -53,7 +53,7 @@ def _show_surface(state: State, run: RegressionRun) -> None:
         return
     view = View.around(run.problem, state.settings.axes, run.scaled_theta[0])
     panel = surface_panel(entries_for([run])[0], state.prepared.labels, view, state.kept_runs)
-    show_figure("surface", panel, state.prepared.key)
+    show_figure("surface", panel, state.prepared.key, can_save=True)
 
 
 def show_coefficients(prepared: PreparedData, run: RegressionRun) -> None:

@@ -67,8 +67,8 @@ def live_rate_bar(
     return bar
 
 
-def show_figure(key: str, panel: Json, view: object = "") -> None:
-    show_player(key, {"panels": [panel]}, view=fingerprint(view))
+def show_figure(key: str, panel: Json, view: object = "", can_save: bool = False) -> None:
+    show_player(key, {"panels": [panel | {"canSave": can_save}]}, view=fingerprint(view))
 
 
 def fingerprint(*parts: object) -> str:

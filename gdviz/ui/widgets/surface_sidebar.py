@@ -37,8 +37,11 @@ def show_surface_sidebar(state: State, prepared: PreparedSurface) -> None:
         st.checkbox("Race optimizers", **showing("racing", is_race, actions.set_racing))
         controls.show(*(["optimizers", "lr"] if is_race else ["optimizer"]))
         controls.show("steps", "gradient_noise")
-        is_solid = len(surface.window) == 2 and settings.in_3d
-        controls.show(*["in_3d"][: len(surface.window) - 1], *([] if is_solid else ["basins"]))
+        is_a_map = len(surface.window) == 2
+        if is_a_map:
+            controls.show("in_3d")
+        if not (is_a_map and settings.in_3d):
+            controls.show("basins")
         folded = with_an_effect(settings, plans)
         fold = st.expander("More settings", key="more surface settings", on_change="rerun")
         if fold.open:

@@ -21,8 +21,6 @@ def hand_in(state: State, history: str | bytes, rate: float | None) -> State:
         shown = comparison(check(dataset.x, dataset.y, rows, rate), dataset)
         scene, result = as_json(shown["scene"]), shown["result"]
     except (InputError, TableError) as refusal:
-        scene, result = (
-            "",
-            {"headline": "Not checked", "tone": "unfinished", "sentence": str(refusal)},
-        )
+        scene = ""
+        result = {"headline": "Not checked", "tone": "unfinished", "sentence": str(refusal)}
     return state.with_work(checked=CheckedHistory(state.fit_key, scene, result))

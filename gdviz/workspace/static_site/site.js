@@ -106,7 +106,7 @@ function showPage(hasJustPredicted = false) {
   main.replaceChildren(row(make("h1", {}, `Lesson ${index + 1}: ${entry.title}`), previous, next));
   if (!lesson) {
     const onerror = () => main.append("This lesson could not be fetched. Reload to try again.");
-    document.head.append(make("script", { src: `lesson-${index + 1}.js`, onerror }));
+    document.head.append(make("script", { src: `gdviz-lesson-${index + 1}.js`, onerror }));
   } else if (isChallenge && lesson.challenge) showChallenge(entry, lesson);
   else showQuestion(entry, lesson, hasJustPredicted);
 }

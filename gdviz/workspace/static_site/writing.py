@@ -16,7 +16,8 @@ from gdviz.workspace.links import settings_of
 from gdviz.workspace.offline import Presenter, bundle
 from gdviz.workspace.scenes import lesson_scene
 
-MARK = "course.js"  # A folder that holds it is an earlier export, and may be written over.
+# A folder that holds it is an earlier export, and may be written over.
+MARK = "gdviz-course.js"
 
 
 def can_write_to(folder: Path) -> bool:
@@ -35,25 +36,13 @@ def write_site(folder: Path) -> int:
     course = []
     for place, (name, lesson) in enumerate(library().lessons.items(), start=1):
         content = _content_of(lesson)
-        texts[f"lesson-{place}.js"] = f"lessonHasCome({place}, {as_script(content)});"
-        unsolved = (
-            "Not solved"
-            if content["challenge"]
-            else "Needs the app"
-            if lesson.challenge
-            else "None set"
-        )
-        course.append(
-            {
-                "name": name,
-                "title": lesson.title,
-                "answer": lesson.answer,
-                "unsolved": unsolved,
-            }
-        )
+        texts[f"gdviz-lesson-{place}.js"] = f"lessonHasCome({place}, {as_script(content)});"
+        unsolved = "Needs the app" if content["hasChallengeInApp"] else "Not solved"
+        entry = {"name": name, "title": lesson.title, "answer": lesson.answer}
+        course.append(entry | {"unsolved": unsolved if lesson.challenge else "None set"})
     summary = {"title": TITLE, "header": HEADER, "note": SELF_REPORTED}
     texts[MARK] = f"const COURSE = {as_script(course)};\nconst SUMMARY = {as_script(summary)};"
-    for stale in folder.glob("lesson-[0-9]*.js"):
+    for stale in folder.glob("gdviz-lesson-*.js"):
         stale.unlink()
     for name, text in texts.items():
         (folder / name).write_text(text, encoding="utf-8")
