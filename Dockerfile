@@ -6,13 +6,13 @@ RUN python3 -m venv /opt/gdviz
 COPY requirements.txt /src/
 RUN /opt/gdviz/bin/pip install --no-cache-dir --no-deps -r /src/requirements.txt
 COPY . /src
-# What goes is never loaded: tests, notebook extensions, Arrow's network code, and Plotly's
-# Python figures, since gdviz uses only its script and its data sets.
+# What goes is never loaded: tests, notebook extensions, Arrow's network code, Streamlit's own
+# charts, and Plotly's Python figures, since gdviz uses only its script and its data sets.
 RUN /opt/gdviz/bin/pip install --no-cache-dir --no-deps /src \
-    && /opt/gdviz/bin/pip uninstall -y pip setuptools \
+    && /opt/gdviz/bin/pip uninstall -y pip setuptools altair pydeck \
     && cd /opt/gdviz/lib/python3*/site-packages \
     && find numpy pandas pyarrow -type d -name tests -prune -exec rm -r {} + \
-    && rm -rf /opt/gdviz/share pydeck/nbextension pyarrow/include pyarrow/src \
+    && rm -rf /opt/gdviz/share pyarrow/include pyarrow/src \
         pyarrow/*flight* pyarrow/*s3* plotly/graph_objs plotly/graph_objects \
         plotly/validators plotly/labextension plotly/express plotly/figure_factory
 

@@ -96,9 +96,8 @@ def test_the_3d_surface_and_the_sweep_are_saved_too(visit):
     picture = np.array(Image.open(io.BytesIO(saved(page, "png"))).convert("RGB"), float)
     assert (np.abs(picture - [0x23, 0x80, 0xD4]).max(axis=2) < 60).sum() > 200  # The path.
     page = visit("/compare?view=sweep&steps=50")
-    assert "The cost after 50 steps" in "".join(
-        ElementTree.fromstring(saved(page, "svg")).itertext()
-    )
+    words = "".join(ElementTree.fromstring(saved(page, "svg")).itertext())
+    assert "The cost after 50 steps" in words and "learning rate" in words
     expect(page.locator("option", has_text="GIF")).to_have_count(0)
 
 
