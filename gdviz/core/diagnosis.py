@@ -39,6 +39,8 @@ class Diagnosis:
         self._limit = stability_limit(problem, plan)
         self._can_forecast = forecast.can_forecast(problem, plan)
         self.last_rate = float(plan.rates(max(self._steps - 1, 0)))
+        is_safe = self._limit is not None and self.last_rate <= self._limit.rate
+        self.may_bounce = not (problem.model.is_quadratic or is_safe)
         with np.errstate(all="ignore"):
             diverged = not problem.model.is_quadratic and self._has_climbed()
             self.goal = problem.bottom.theta  # Of several lowest points, the one that it is near.
@@ -50,7 +52,8 @@ class Diagnosis:
             self.last_gap = float(gaps[-1])
             self.excess_cost = self._late_cost(0.1) - problem.bottom_cost
             diverged = diverged or (problem.model.is_quadratic and self._has_left_the_bowl())
-            self.converged_at = None if diverged else settled_at(plan, gaps, CLOSE_ENOUGH)
+            settled = settled_at(plan, gaps, CLOSE_ENOUGH, self.may_bounce)
+            self.converged_at = None if diverged else settled
             self.overfit = None if diverged else find_overfit(problem, history)
             self.verdict = "diverged" if diverged else self._outcome()
 

@@ -68,11 +68,11 @@ def closing(values: Floats, share: float) -> Floats:
     return values[..., -max(3, int(share * values.shape[-1])) :]
 
 
-def settled_at(plan: Plan, distances: Floats, goal: float) -> int | None:
+def settled_at(plan: Plan, distances: Floats, goal: float, may_bounce: bool = False) -> int | None:
     """The step from which these distances stay within the goal, or None if they do not."""
     outside: NDArray[np.bool_] = ~(distances <= goal)
     step = int(np.flatnonzero(outside)[-1]) + 1 if outside.any() else 0
-    # Noise or momentum can carry θ through the right place, so it must stay a while.
-    can_pass_through = plan.batching.noisy or plan.noise or plan.optimizer.memory
+    # Noise, momentum or a bounce can carry θ through the right place, so it must stay a while.
+    can_pass_through = may_bounce or plan.batching.noisy or plan.noise or plan.optimizer.memory
     stay = len(closing(distances, 0.05)) if can_pass_through else 1
     return step if step + stay <= len(distances) else None

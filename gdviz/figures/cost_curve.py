@@ -16,6 +16,7 @@ from gdviz.figures.style import (
     grey,
     head,
     level_line,
+    log_axis,
     moving,
     padded,
     panel,
@@ -61,12 +62,12 @@ def cost_panel(
         )
     else:
         x_axis = axis(CLOCKS[clock], [-0.02 * spans.max(), 1.03 * spans.max()])
-    y_axis, log_axis = _cost_axes(runs, frames, any_rate, floor)
+    y_axis, logarithmic = _cost_axes(runs, frames, any_rate, floor)
     shapes = [] if runs[0].minimum is None else [level_line(runs[0].minimum)]
     lines, texts = _marks_of_changes(runs[0], clock, any_rate) if single else ([], [])
     layout = {"xaxis": x_axis, "yaxis": y_axis, "shapes": shapes + lines, "annotations": texts}
     figure = panel("cost", "The cost", data, note, **layout)
-    return figure | ({"logAxis": log_axis} if log_axis else {})
+    return figure | ({"logAxis": logarithmic} if logarithmic else {})
 
 
 def cost_note(runs: Sequence[RegressionRun], any_rate: bool) -> str:
@@ -131,4 +132,4 @@ def _cost_axes(
     if minimum and least < 100 * minimum:
         least = min(least, minimum)
     log_range = padded(np.log10([least, max(highest, 1.5 * least)]), 0.05)
-    return plain, axis("cost", log_range, type="log", exponentformat="power")
+    return plain, log_axis("cost", log_range)

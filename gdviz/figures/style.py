@@ -2,7 +2,7 @@
 
 import base64
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -57,6 +57,12 @@ def axis(title: str, limits: ArrayLike | None = None, **more: Any) -> Json:
         **({} if limits is None else {"range": np.asarray(limits, dtype=float).tolist()}),
         **more,
     }
+
+
+def log_axis(title: str, powers: Sequence[float]) -> Json:
+    """Its ticks are plain numbers for as long as those are short."""
+    is_short = -4 < min(powers) <= max(powers) < 5
+    return axis(title, powers, type="log", exponentformat="none" if is_short else "power")
 
 
 def padded(values: ArrayLike, share: float = 0.06) -> list[float]:

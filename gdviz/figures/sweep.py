@@ -5,7 +5,7 @@ import numpy as np
 from gdviz.core.arrays import Floats
 from gdviz.core.regression_run import RegressionRun
 from gdviz.figures.labels import limit_in_words
-from gdviz.figures.style import Json, axis, level_line, padded, panel, trace
+from gdviz.figures.style import Json, axis, level_line, log_axis, padded, panel, trace
 from gdviz.figures.timeline import Entry
 
 RED = "#d1495b"
@@ -69,8 +69,6 @@ def sweep_panel(entry: Entry[RegressionRun], rates: Floats, costs: Floats, steps
             dtick=1,
             exponentformat="none",
         ),
-        yaxis=axis(
-            "final cost", padded(np.log10([floor, top])), type="log", exponentformat="power"
-        ),
+        yaxis=log_axis("final cost", padded(np.log10([floor, top]))),
         shapes=shapes,
     )

@@ -132,5 +132,6 @@ def stage(draw: Callable[[State], None]) -> Callable[[], None]:
             with TURNS.take():
                 _write_address(state)
                 draw(state)
+                current.visitor.has_seen(state.notices)
 
     return fragment

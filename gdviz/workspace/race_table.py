@@ -52,7 +52,7 @@ def _finish_line(runs: Sequence[RegressionRun]) -> tuple[str, float]:
 def _work_to_settle(run: RegressionRun, line: float) -> list[float]:
     """On each clock. A run that only dips past the line has not arrived."""
     steps = run.history.quick_steps()
-    place = settled_at(run.plan, run.history.costs(steps), line)
+    place = settled_at(run.plan, run.history.costs(steps), line, run.diagnosis.may_bounce)
     if place is None or run.verdict == "diverged":
         return [np.inf] * len(CLOCKS)
     return [float(on_clock(run, steps[[place]], clock)[0]) for clock in CLOCKS]

@@ -89,8 +89,13 @@ def test_a_frame_and_the_animation_are_saved_for_slides(visit, basic, tmp_path):
     assert np.abs(last - still).mean() < 3
 
 
-def test_the_3d_surface_and_the_sweep_are_saved_too(visit):
-    page = visit("/batch")
+def test_kept_runs_the_3d_surface_and_the_sweep_are_saved_too(visit):
+    page = visit("/batch?lr=0.1&steps=50")
+    press(page, "Keep this run")
+    type_in(page, "Exact learning rate", "0.2")
+    expect(page.get_by_role("button", name="Keep this run")).to_be_enabled()
+    words = "".join(ElementTree.fromstring(saved(page, "svg")).itertext())
+    assert "batch, rate 0.1, 50 steps" in words and "batch, rate 0.2, 50 steps" in words
     page.get_by_role("tab", name="3-D surface").click()
     page.wait_for_selector("[data-panel=surface] .gd-plot canvas")
     picture = np.array(Image.open(io.BytesIO(saved(page, "png"))).convert("RGB"), float)
@@ -210,6 +215,10 @@ def test_a_pasted_history_is_checked_and_played_beside_a_right_one(visit, basic)
     press(page, "Check it")
     tab = page.get_by_role("tabpanel").locator("visible=true")
     expect(tab.locator(".gd-verdict")).to_contain_text("lacks its x")
+    for title in ("Coefficients", "Check my code"):
+        page.get_by_role("tab", name=title).click()
+        expect(page.get_by_text("never runs your code")).to_have_count(int("Check" in title))
+    expect(page.get_by_label("Your history of θ")).to_have_value(repr(history))
     right = gdviz.descend(x, y, scale="none", learning_rate=0.1, steps=5)
     expect(tab.locator(".gd-readout")).to_contain_text(f"cost {right.cost[-1]:#.5g}Yours")
     text = "\n".join(["step,b,w", *(f"{t},{b},{w}" for t, (b, w) in enumerate(right.theta))])

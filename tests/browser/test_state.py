@@ -131,6 +131,11 @@ def test_a_refused_value_is_explained_and_leaves_its_box(visit):
         type_in(page, re.compile(f"^{label}"), typed)
         notices(page).to_contain_text(words)
         expect(page.locator(f"input[aria-label^='{label}']")).to_have_value(left)
+    for typed in ("-1", "0"):  # The second refusal redraws only the player.
+        type_in(page, "Exact learning rate", typed)
+        expect(page.get_by_label("Exact learning rate")).to_have_value("0.3")
+    type_in(page, "Exact learning rate", "0.2")
+    notices(page).to_be_hidden()
 
 
 @pytest.mark.parametrize("screen", [PHONE, {}])

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import gdviz
+from gdviz.data.reading.history import read_history
 from tests.core import learners
 
 BUGS = ["uphill", "not-averaged", "not-simultaneous", "intercept-fixed", "missing-x", "not-reset"]
@@ -121,6 +122,27 @@ def test_right_code_that_diverges_is_told_that_the_rate_is_the_cause(basic):
     assert report.bug is None and "the cause is the learning rate" in str(report)
     assert "below 0.484" in str(report)
     assert "diverges" not in str(gdviz.check(*basic, gdviz.descend(*basic).scaled_theta))
+
+
+@pytest.mark.parametrize(
+    ("bug", "rate", "steps"),
+    [(None, 1.5, 40), (None, 0.1, 40), ("not-averaged", 0.1, 12), ("uphill", 0.5, 40)],
+)
+def test_a_history_as_numpy_prints_it_in_two_notations(basic, bug, rate, steps):
+    x, y = basic
+    dice = np.random.default_rng(1)
+    history = learners.with_arrays(x[:, None], y, rate, steps, 1, False, bug, dice, False)
+    for digits in (8, 4):
+        with np.printoptions(precision=digits):
+            assert gdviz.check(x, y, read_history(repr(history), 1), rate).bug == bug
+
+
+def test_at_another_rate_the_expected_step_is_that_of_the_row_that_was_used(basic):
+    history = gdviz.descend(
+        *basic, variant="stochastic", scale="none", learning_rate=0.001, steps=40
+    ).theta
+    report = gdviz.check(*basic, history, 0.1)
+    assert report.bug == "other-rate" and report.expected == pytest.approx(100 * history[1])
 
 
 def test_with_no_rate_it_says_what_it_cannot_tell_apart(basic):

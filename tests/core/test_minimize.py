@@ -27,6 +27,15 @@ def test_the_traces_published_in_dive_into_deep_learning(rate, optimizer, end):
     assert run.cost == pytest.approx(run.theta**2 @ [0.1, 2])
 
 
+@pytest.mark.parametrize("formula", ["abs(x)", "max(x, -10*x)", "abs(x) + abs(y)"])
+def test_a_last_step_that_only_lands_on_a_corner_has_not_converged(formula):
+    start = (0.101, 0.141)[: 1 + ("y" in formula)]
+    runs = [gdviz.minimize(formula, start, learning_rate=0.02, steps=n) for n in range(200, 212)]
+    assert min(np.linalg.norm(run.theta[-1]) for run in runs) < 0.005
+    assert "converged" not in {run.verdict for run in runs}
+    assert gdviz.minimize("x^2", 3, learning_rate=0.5, steps=1).converged_at == 1
+
+
 def test_noise_a_schedule_and_a_new_rate_follow_a_plain_loop():
     options = {"schedule": "inverse-time", "half_life": 10, "noise": 2, "seed": 7}
     run = gdviz.minimize(WELLS, 2, learning_rate=0.02, steps=30, **options).resume(20, 0.01)

@@ -99,3 +99,10 @@ def test_steps_to_go_predicts_when_it_converges(basic, optimizer):
     predicted = 200 + unscaled(basic, steps=200, **options).diagnosis.steps_to_go
     actual = unscaled(basic, steps=50_000, **options).diagnosis.converged_at
     assert predicted == pytest.approx(actual, rel=0.05)
+
+
+def test_a_last_step_that_only_lands_on_a_corner_has_not_converged():
+    options = {"loss": "absolute", "intercept": False, "scale": "none", "learning_rate": 0.25}
+    for steps in (40, 41):  # The slope goes to and fro between 2.001 and 1.501.
+        run = gdviz.descend([1, 2, 3], [2, 4, 6], start=[2.001], steps=steps, **options)
+        assert run.theta[::2, 0] == pytest.approx(2.001) and run.verdict == "oscillating"

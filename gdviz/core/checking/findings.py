@@ -198,7 +198,9 @@ class Examination:
 
     def _at_the_right_rate(self, bug: str, found: Finding, rate: float) -> Finding:
         finding = replace(found, bug=bug, rate=rate, their_rate=found.rate)
-        return replace(finding, departure=self._departure(finding))
+        theirs = self._rates(RIGHT, found.convention, found.by_rows, found.steps_checked)
+        rows = theirs.allow(found.rate).argmax(axis=1)
+        return replace(finding, departure=self._departure(finding, rows))
 
     def _nearest_right(self, bug: str) -> Finding:
         """Set against the batch descent that it follows for longest, or else the most usual."""

@@ -10,16 +10,25 @@ MOST_DIGITS = 12
 def rounding_of(thetas: Floats) -> Floats:
     """The most that each was moved by rounding, whether to decimals or to significant digits."""
     sizes = np.abs(thetas)
-    leading = 10 ** np.floor(np.log10(np.where(sizes > 0, sizes, 1e-300)))
+    ones, leading = np.ones_like(thetas), 10 ** np.floor(np.log10(np.where(sizes, sizes, 1e-300)))
 
-    def coarsest(units: Floats) -> Floats:
+    def unit_of_each_row(units: Floats) -> Floats:
+        """0 for a row that is no whole number of these."""
+        counts = thetas / units
+        is_whole = np.abs(counts - counts.round()) <= 1e-6 + 1e-15 * np.abs(counts)
+        found: Floats = units * is_whole.all(axis=1, keepdims=True)
+        return found
+
+    def coarsest(*notations: Floats) -> Floats:
         for digits in range(MOST_DIGITS + 1):
-            counts = thetas / (unit := units * 10.0**-digits)
-            if (np.abs(counts - counts.round()) <= 1e-6 + 1e-15 * np.abs(counts)).all():
-                return unit
-        return 0 * units
+            units: Floats = np.max([unit_of_each_row(n * 10.0**-digits) for n in notations], axis=0)
+            if units.all():
+                return units
+        return 0 * ones
 
-    return 0.501 * np.maximum(coarsest(np.ones_like(thetas)), coarsest(leading))
+    # numpy prints each row in whichever notation suits it.
+    units: Floats = np.max([coarsest(ones), coarsest(leading), coarsest(ones, leading)], axis=0)
+    return 0.501 * units
 
 
 def arithmetic_error(thetas: Floats) -> float:

@@ -7,13 +7,14 @@ from gdviz.core.distance import closing, settled_at
 from gdviz.core.plan import Plan
 from gdviz.core.surfaces.minima import curvatures, nearness, newton_steps
 from gdviz.core.surfaces.surface import Spot, Surface
-from gdviz.core.surfaces.walking import Stop
+from gdviz.core.surfaces.walking import Stop, first_state, states_after
 
 VERDICTS = (
     *("converged", "unfinished", "oscillating", "noise-floor", "diverged"),
     *("local-minimum", "saddle", "plateau", "left-domain", "falling"),
 )
 LEVEL = 0.02  # A slope that would shed less of the height than this, over half the map.
+STEPS_AHEAD = 20
 
 
 def resting_point(plan: Plan, path: Floats) -> Floats:
@@ -45,7 +46,7 @@ class SurfaceDiagnosis:
         with np.errstate(all="ignore"):
             distances = np.linalg.norm(path.T - below.point, axis=1)
             self.late_distance = float(closing(distances[self.leg_start :], 0.25).max())
-            self.arrived_at = settled_at(plan, distances, self.near) if below.is_minimum else None
+            self.arrived_at = self._arrival(plan, distances) if below.is_minimum else None
             self.slope = float(np.linalg.norm(surface.formula.gradient(self._end)))
             self.verdict = self._outcome()
 
@@ -80,6 +81,18 @@ class SurfaceDiagnosis:
         if self._is_at_a_saddle():
             return "saddle"
         return "plateau" if self._is_on_a_plateau() else "unfinished"
+
+    def _arrival(self, plan: Plan, distances: Floats) -> int | None:
+        step = settled_at(plan, distances, self.near)
+        is_late = step != settled_at(plan, distances, self.near, may_bounce=True)
+        return None if is_late and self._would_bounce_out() else step
+
+    def _would_bounce_out(self) -> bool:
+        """Whether further steps would leave the minimum again, as they do at a corner."""
+        state = first_state(self.leg, self._end[:, 0])
+        rates = self.leg.rates(len(self._costs) - 1 + np.arange(STEPS_AHEAD))
+        ahead = states_after(self._surface.formula, self.leg, state, rates)
+        return any(np.linalg.norm(each[0] - self.below.point) > self.near for each in ahead)
 
     def _has_been_falling(self) -> bool:
         late = closing(self._costs, 0.1)

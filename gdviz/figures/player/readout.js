@@ -49,7 +49,7 @@ function progressOf({ run, frame }, { points, runs }) {
   if (runs.length === 1 && points?.used && step > 0) {
     const size = step % points.cycle === 0 ? points.last : points.size;
     const marked = size > points.marked ? `, ${points.marked} marked` : "";
-    parts.push(`${GROUPED.format(size)} ${size === 1 ? "row" : "rows"}${marked}`);
+    parts.push(`${size < points.size ? "last " : ""}${GROUPED.format(size)} ${size === 1 ? "row" : "rows"}${marked}`);
   }
   return parts.join(" · ");
 }

@@ -17,6 +17,16 @@ function backgroundOf(part) {
   return getComputedStyle(document.documentElement).colorScheme.includes("dark") && matchMedia("(prefers-color-scheme: dark)").matches ? "#121212" : "white";
 }
 
+// The line of figures for each run. Beside kept runs, every path is named in its own colour.
+function captionsOf({ scene: { runs = [], keptRuns = [] }, part }, ink) {
+  const figures = [...part("readout").children].map((row, i) => ({
+    text: [...row.children].map((each) => each.textContent).join("\u2003\u2003"),
+    fill: runs.length > 1 ? runs[i].color : ink,
+  }));
+  const named = keptRuns.length ? [...runs, ...keptRuns] : [];
+  return [...figures, ...named.map(({ label, color }) => ({ text: `— ${label}`, fill: color }))];
+}
+
 // The panels with their titles, and the line of figures under them, as they lie on the page.
 async function snapshot(player) {
   const origin = player.part("panels").getBoundingClientRect();
@@ -25,7 +35,7 @@ async function snapshot(player) {
     return { x: left - origin.left + MARGIN, y: top - origin.top + MARGIN, width, height };
   };
   const { color, fontFamily, fontSize } = getComputedStyle(player.root);
-  const rows = [...player.part("readout").children];
+  const rows = captionsOf(player, color);
   const line = 1.5 * parseFloat(fontSize);
   const [width, height] = [origin.width + 2 * MARGIN, origin.height + line * rows.length + 2 * MARGIN].map(Math.ceil);
   const picture = svgPart("svg", { width, height, "font-family": `${fontFamily}, sans-serif`, "font-size": fontSize });
@@ -42,10 +52,8 @@ async function snapshot(player) {
     if (home.scene) picture.append(svgPart("image", { ...placeOf(plot), href: await Plotly.toImage(plot, { format: "png", scale: 2 }) }));
     else picture.appendChild(svgPart("svg", placeOf(plot))).append(...[...plot.querySelectorAll(".main-svg")].slice(0, 2).flatMap((layer) => [...layer.cloneNode(true).children]));
   }
-  rows.forEach((row, i) => {
-    const text = [...row.children].map((part) => part.textContent).join("\u2003\u2003");
+  rows.forEach(({ text, fill }, i) => {
     const size = Math.min(parseFloat(fontSize), (1.8 * origin.width) / text.length);
-    const fill = rows.length > 1 ? row.firstChild.style.getPropertyValue("--swatch") : color;
     picture.append(svgPart("text", { x: MARGIN, y: MARGIN + origin.height + line * (i + 0.7), fill, "font-size": size }, text));
   });
   return new XMLSerializer().serializeToString(picture);

@@ -34,7 +34,11 @@ def show_check(state: State) -> None:
     pasting, rest = st.columns([3, 2])
     with rest:
         st.number_input(
-            "Your learning rate, if you know it", value=None, format="%g", key="their rate"
+            "Your learning rate, if you know it",
+            value=None,
+            format="%g",
+            key="their rate",
+            persist_state="session",
         )
         uploader(
             "Or upload the history",
@@ -47,6 +51,7 @@ def show_check(state: State) -> None:
             placeholder=EXAMPLE,
             max_chars=MOST_CHARACTERS,
             key="their history",
+            persist_state="session",
         )
         check = doing(lambda now: hand_in(now, held["their history"], held["their rate"]))
         st.button("Check it", type="primary", on_click=check)
