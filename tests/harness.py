@@ -14,6 +14,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 GDVIZ = [sys.executable, "-m", "gdviz.cli", "--no-browser"]
+# The first is the same engine with no window, which opens a page with less work.
+CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 NO_BROWSER = "no Chromium found: install chromium, or run `.venv/bin/playwright install chromium`"
 # Counts each new picture, so that a script can wait for one.
 COUNT_PICTURES = "window.pictures = 0; addEventListener('gd-drawn', () => window.pictures++)"
@@ -69,11 +71,12 @@ def serving(
 
 def launch_chromium(playwright):
     """None if there is no Chromium on the PATH, in GDVIZ_CHROMIUM or in Playwright's own store."""
-    names = [os.environ.get("GDVIZ_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    names = [os.environ.get("GDVIZ_CHROMIUM"), *CHROMIUMS]
     found = (shutil.which(name) for name in [*names, playwright.chromium.executable_path] if name)
     path = next(filter(None, found), None)
     flags = ["--enable-unsafe-swiftshader"]  # The 3-D surface needs WebGL, with or without a GPU.
-    flags.append("--host-resolver-rules=MAP *.test 127.0.0.1")  # Names that are not localhost.
+    # Tests get names that are not localhost, and no other name can be reached.
+    flags.append("--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
     return path and playwright.chromium.launch(executable_path=path, args=flags)
 
 

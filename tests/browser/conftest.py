@@ -39,14 +39,14 @@ def visit(browser, server):
     """Open a path as a new visitor. A script error or an outside request fails the test."""
     contexts, faults = [], []
 
-    def keep_inside(route):
-        faults.append(f"outside request: {route.request.url}")
-        route.abort()
+    def watch(request):
+        if is_outside(request.url):
+            faults.append(f"outside request: {request.url}")
 
     def open_page(address, size=(1366, 768), motion="reduce", ready=None, **options):
         viewport = {"width": size[0], "height": size[1]}
         contexts.append(browser.new_context(viewport=viewport, reduced_motion=motion, **options))
-        contexts[-1].route(is_outside, keep_inside)
+        contexts[-1].on("request", watch)
         page = contexts[-1].new_page()
         page.add_init_script(harness.COUNT_PICTURES)
         page.on("pageerror", lambda error: faults.append(str(error)))

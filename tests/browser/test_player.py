@@ -43,7 +43,7 @@ def test_stepping_draws_the_runs_own_numbers(visit, basic):
     page.locator(".gd-player").focus()
     for key in ["ArrowRight", "ArrowRight", "ArrowLeft"]:
         page.keyboard.press(key)
-    readout(page).to_contain_text("Step 4 of 50 · epoch 1.00 · 10 rows")
+    readout(page).to_contain_text("Step 4 of 50 · epoch 1.00 · last 10 rows")
     readout(page).to_contain_text(f"y = {run.theta[4, 0]:.4f} + {run.theta[4, 1]:.4f} · x")
     page.wait_for_timeout(200)
     ends, heights = drawn(page, "curve")
