@@ -7,6 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.learner import visiting
@@ -79,6 +80,16 @@ async def server_times(server, page):
     return [statistics.median(column) for column in zip(*answers, strict=True)]
 
 
+async def cpu_for_a_change(server, page):
+    """Each is to a number of steps that no cache holds."""
+    process, lengths = psutil.Process(server.process.pid), range(251, 1000, 5)
+    async with visiting(server, page) as learner:
+        before = sum(process.cpu_times()[:2])
+        for steps in lengths:
+            await learner.type("steps", steps)
+    return (sum(process.cpu_times()[:2]) - before) / len(lengths)
+
+
 def change_time(page):
     times = []
     for steps in range(211, 220):
@@ -143,6 +154,8 @@ def main():
         for name in PAGES:
             our_time, our_bytes = asyncio.run(server_times(ours, name))
             report(f"/{name}: server time for a change", 1000 * our_time, "ms", at_most=30)
+            cpu = asyncio.run(cpu_for_a_change(ours, name))
+            report(f"/{name}: CPU for a change", 1000 * cpu, "ms", at_most=12)
             report(
                 f"/{name}: the same, against go.Frame",
                 rival_time / our_time,

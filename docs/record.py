@@ -11,7 +11,7 @@ from tests import harness
 
 DEMO = Path(__file__).parent / "demo.gif"
 MOST_BYTES = 2_000_000
-WIDTH, COLORS = 1080, 96
+WIDTH, COLORS = 1080, 200
 
 
 def record(page, url):
@@ -52,9 +52,10 @@ with harness.serving() as server, sync_playwright() as playwright:
 size = WIDTH, WIDTH * 768 // 1366
 pictures = [each.resize(size, Image.Resampling.LANCZOS) for each in pictures]
 # One palette for all, so that only what moves is stored again.
-swatch = Image.new("RGB", (size[0], 2 * size[1]))
-swatch.paste(pictures[0])
-swatch.paste(pictures[-1], (0, size[1]))
+samples = pictures[::-3]
+swatch = Image.new("RGB", (size[0], len(samples) * size[1]))
+for place, sample in enumerate(samples):
+    swatch.paste(sample, (0, place * size[1]))
 palette = swatch.quantize(COLORS, Image.Quantize.MAXCOVERAGE, kmeans=3)
 first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
 first.save(DEMO, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
