@@ -1,6 +1,7 @@
 """How exactly a history's numbers are known, judging by how they are written."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gdviz.core.arrays import Floats
 
@@ -10,25 +11,26 @@ MOST_DIGITS = 12
 def rounding_of(thetas: Floats) -> Floats:
     """The most that each was moved by rounding, whether to decimals or to significant digits."""
     sizes = np.abs(thetas)
-    ones, leading = np.ones_like(thetas), 10 ** np.floor(np.log10(np.where(sizes, sizes, 1e-300)))
+    leading = 10 ** np.floor(np.log10(np.where(sizes > 0, sizes, 1e-300)))
 
-    def unit_of_each_row(units: Floats) -> Floats:
-        """0 for a row that is no whole number of these."""
-        counts = thetas / units
-        is_whole = np.abs(counts - counts.round()) <= 1e-6 + 1e-15 * np.abs(counts)
-        found: Floats = units * is_whole.all(axis=1, keepdims=True)
-        return found
-
-    def coarsest(*notations: Floats) -> Floats:
+    def coarsest(units: Floats) -> Floats:
         for digits in range(MOST_DIGITS + 1):
-            units: Floats = np.max([unit_of_each_row(n * 10.0**-digits) for n in notations], axis=0)
-            if units.all():
-                return units
-        return 0 * ones
+            counts = thetas / (unit := units * 10.0**-digits)
+            if (np.abs(counts - counts.round()) <= 1e-6 + 1e-15 * np.abs(counts)).all():
+                return unit
+        return 0 * units
 
-    # numpy prints each row in whichever notation suits it.
-    units: Floats = np.max([coarsest(ones), coarsest(leading), coarsest(ones, leading)], axis=0)
+    as_printed = np.where(_is_printed_with_exponents(sizes), leading, 1.0)
+    units: Floats = np.max([*map(coarsest, (np.ones_like(thetas), leading, as_printed))], axis=0)
     return 0.501 * units
+
+
+def _is_printed_with_exponents(sizes: Floats) -> NDArray[np.bool_]:
+    """numpy chooses for each row, so a list of arrays can be rounded in both ways."""
+    largest = sizes.max(axis=1, keepdims=True)
+    least = sizes.min(axis=1, keepdims=True, where=sizes > 0, initial=np.inf)
+    is_so: NDArray[np.bool_] = (largest >= 1e8) | (least < 1e-4) | (largest > 1000 * least)
+    return is_so
 
 
 def arithmetic_error(thetas: Floats) -> float:
