@@ -105,6 +105,15 @@ def test_where_nothing_fits_it_does_not_guess(kind):
         assert gdviz.check(x, y, np.round(history, 4), given).bug in ("unknown", None)
 
 
+def test_a_slip_in_the_last_digit_is_no_ground_to_accuse():
+    x, y = np.array([[10.0], [20], [30], [40]]), np.array([3.0, 1, 6, 4])
+    dice, bugs = np.random.default_rng(0), set()
+    for rate in np.linspace(2e-5, 1e-3, 60):
+        history = learners.beyond_plain_descent(x, y, rate, 25, "ridge", dice)
+        bugs.add(gdviz.check(x, y, np.round(history, 4), rate).bug)
+    assert bugs <= {None, "unknown"}
+
+
 def test_the_first_departure_is_given_with_both_numbers():
     x, y = [1, 2], [300, 500]
     report = gdviz.check(x, y, [[0, 0], [40, 65], [106.25, 172.75], [175.9625, 286.375]], 0.1)

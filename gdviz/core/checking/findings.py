@@ -109,7 +109,9 @@ class Examination:
                 for found in self._fits(RIGHT, by_rows, self.rate * self._rows):
                     yield self._at_the_right_rate("not-averaged", found, found.rate / self._rows)
             if wrong := list(self._wrong_fits(by_rows)):
-                is_clear = len({found.bug for found in wrong}) == 1
+                is_clear = len({found.bug for found in wrong}) == 1 and not self._is_nearly_right(
+                    wrong[0]
+                )
                 yield wrong[0] if is_clear else self._nearest_right("unknown")
         if len(history) > 3 and (history[1:] == history[1]).all():
             yield self._nearest_right("same-array")  # Only the start was copied.
@@ -118,6 +120,14 @@ class Examination:
                 for found in self._fits(RIGHT, by_rows, None):
                     yield self._at_the_right_rate("other-rate", found, self.rate)
         yield self._nearest_right("unknown")
+
+    def _is_nearly_right(self, finding: Finding) -> bool:
+        """A slip in the last digit could have any cause, such as a small penalty."""
+        convention, count = finding.convention, finding.steps_checked
+        steps = self._steps(convention, finding.by_rows, count)
+        rounding = 2 * convention.intercept_first(self._rounding[: count + 1])
+        rates = Rates.of(RIGHT, steps, rounding, self._error)
+        return rates.steps_explained_by(finding.rate) == count
 
     def _could_stand_still(self, bug: str) -> bool:
         """Whether, under some convention, this bug stops at zeros and a right update does not."""
