@@ -37,8 +37,11 @@ def show_page(state: State) -> None:
         with st.container():
             if work.pending:
                 show_pending(work.pending)
-        data_controls.choose_data(state)
-        data_controls.choose_columns(state)
+        # Each draws a varying number of widgets, and what follows must keep its place.
+        with st.container():
+            data_controls.choose_data(state)
+        with st.container():
+            data_controls.choose_columns(state)
         with st.container(horizontal=True, vertical_alignment="center"):
             watch = doing(open_page, state.settings.variant)
             st.button("Watch the descent on this data", type="primary", on_click=watch)

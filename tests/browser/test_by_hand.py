@@ -207,3 +207,20 @@ def test_nothing_is_clipped_on_a_phone(visit):
     page.get_by_role("tab", name="This step, by hand").click()
     expect(page.get_by_text("Convert back")).to_be_visible()
     assert page.evaluate(CLIPPED) == []
+
+
+def test_a_drag_that_misses_the_line_does_not_zoom(visit):
+    page = visit("/batch")
+    page.get_by_role("button", name="Fit by hand").click()
+    box, start = page.locator(".gd-overlay").first.bounding_box(), drawn(page, "position")
+    for zooms in (0, 1):
+        page.mouse.move(box["x"] + 20, box["y"] + 5)
+        page.mouse.down()
+        page.mouse.move(box["x"] + 120, box["y"] + 60, steps=5)
+        page.mouse.up()
+        expect(page.get_by_role("button", name="Reset zoom")).to_have_count(zooms)
+        if not zooms:
+            page.locator("[data-panel=landscape] .gd-plot").click()
+            page.wait_for_timeout(300)
+            assert drawn(page, "position") != start  # A click still moves the point.
+            page.get_by_role("button", name="Cancel").click()

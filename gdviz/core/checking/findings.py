@@ -109,9 +109,8 @@ class Examination:
                 for found in self._fits(RIGHT, by_rows, self.rate * self._rows):
                     yield self._at_the_right_rate("not-averaged", found, found.rate / self._rows)
             if wrong := list(self._wrong_fits(by_rows)):
-                is_clear = len({found.bug for found in wrong}) == 1 and not self._is_nearly_right(
-                    wrong[0]
-                )
+                bugs = {found.bug for found in wrong}
+                is_clear = len(bugs) == 1 and not self._is_nearly_right(wrong[0])
                 yield wrong[0] if is_clear else self._nearest_right("unknown")
         if len(history) > 3 and (history[1:] == history[1]).all():
             yield self._nearest_right("same-array")  # Only the start was copied.
