@@ -3,14 +3,13 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gdviz.core.arrays import Floats
 from gdviz.core.objective import Regression
-from gdviz.core.problem import Problem
+from gdviz.core.problem import Problem, once_per_problem
 from gdviz.figures.labels import Labels
 
 MOST_ROWS = 3000  # That a map of a cost is made from. It takes a pass over them for each point.
@@ -128,10 +127,10 @@ class View:
 
 def once_per_view(measure: Callable[..., T]) -> Callable[..., T]:
     """Remember it for a problem's last few views. A view stays while the rate or steps change."""
-    known: WeakKeyDictionary[Problem, dict[Hashable, T]] = WeakKeyDictionary()
+    known: Callable[[Problem], dict[Hashable, T]] = once_per_problem(lambda _: {})
 
     def remembered(view: View, *more: Hashable) -> T:
-        found = known.setdefault(view.problem, {})
+        found = known(view.problem)
         key = (*view.pair, *view.held.tolist(), *view.reach.tolist(), view.is_lowest, *more)
         if (value := found.get(key)) is None:
             if len(found) >= MOST_REMEMBERED:

@@ -55,8 +55,9 @@ def previews(
         scene, each_rate = None, []
         track, shown = tracker_on(hill, plan, settings.axes), replace(settings, clock="updates")
         for rate, run in zip(rates, fan_on(hill, plan, rates, after), strict=True):
-            scene = scene or scene_on(ground, entries_for([run]), shown, kept, any_rate=True)
-            frames = track(entries_for([run])[0], preview_steps(run, len(rates)))
+            (entry,) = entries_for([run])
+            scene = scene or scene_on(ground, [entry], shown, kept, any_rate=True)
+            frames = track(entry, preview_steps(run, len(rates)))
             each_rate.append(preview_of(rate, run, frames, scene, goal))
         return source, as_json({"scene": scene, "rates": each_rate})
 

@@ -345,8 +345,7 @@ class Settings:
     def opening(self) -> dict[str, Any]:
         """The descent that first shows this data. An example's suits only its own degree."""
         example = EXAMPLES.get(self.data)
-        has_its_degree = example and self.degree == example.model.get("degree", DEFAULTS.degree)
-        own = example.opening if example and has_its_degree else {}
+        own = example.opening if example and self.degree == defaults_for(self.data).degree else {}
         return DEFAULTS.values_of(*DESCENT_SETTINGS) | {"start": None} | own
 
     def at_opening(self) -> "Settings":

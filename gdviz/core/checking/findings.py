@@ -122,10 +122,8 @@ class Examination:
 
     def _is_nearly_right(self, finding: Finding) -> bool:
         """A slip in the last digit could have any cause, such as a small penalty."""
-        convention, count = finding.convention, finding.steps_checked
-        steps = self._steps(convention, finding.by_rows, count)
-        rounding = 2 * convention.intercept_first(self._rounding[: count + 1])
-        rates = Rates.of(RIGHT, steps, rounding, self._error)
+        count = finding.steps_checked
+        rates = self._rates(RIGHT, finding.convention, finding.by_rows, count, roundings=2)
         return rates.steps_explained_by(finding.rate) == count
 
     def _could_stand_still(self, bug: str) -> bool:
@@ -189,8 +187,10 @@ class Examination:
         thetas = convention.intercept_first(self.history[: count + 1])
         return Steps(convention, thetas[:-1], thetas[1:], by_rows)
 
-    def _rates(self, update: Update, convention: Convention, by_rows: bool, count: int) -> Rates:
-        rounding = convention.intercept_first(self._rounding[: count + 1])
+    def _rates(
+        self, update: Update, convention: Convention, by_rows: bool, count: int, roundings: int = 1
+    ) -> Rates:
+        rounding = roundings * convention.intercept_first(self._rounding[: count + 1])
         return Rates.of(update, self._steps(convention, by_rows, count), rounding, self._error)
 
     def _departure(self, finding: Finding, rows: Ints | None = None) -> Departure | None:
