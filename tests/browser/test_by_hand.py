@@ -195,6 +195,13 @@ def test_a_paused_run_carries_on_at_a_new_rate(visit, basic):
     assert query_of(page.url) == {"lr": "0.01", "steps": "40"}
 
 
+def test_a_long_count_of_steps_and_rows_is_not_cut_short(visit):
+    page = visit("/mini-batch?data=generated&rows=1000&batch=300&steps=6666")
+    progress = page.locator(".gd-row span").first
+    expect(progress).to_have_text("Step 6,666 of 6,666 · epoch 1666.50 · 300 rows, 10 marked")
+    assert progress.evaluate("(span) => span.scrollWidth <= span.clientWidth")
+
+
 def test_nothing_is_clipped_on_a_phone(visit):
     page = visit("/data", size=(390, 844), is_mobile=True)
     hours = (f"2024-03-01 {h:02}:00,{1e9 + 3e7 * h + 4e7 * (-1) ** h:.0f}" for h in range(24))

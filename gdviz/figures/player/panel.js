@@ -78,6 +78,7 @@ class Panel {
       width: this.plot.clientWidth,
       height: this.plot.clientHeight,
     });
+    if (layout.scene) stepBackToFit(layout);
     if (layout.yaxis?.scaleanchor) widenToEqualUnits(layout);
     else if (layout.yaxis && hasLongTicks(layout.yaxis)) layout.yaxis.automargin = true; // It slows each frame.
     const revision = `${options.view} ${this.log.checked}`;
@@ -163,6 +164,11 @@ class Panel {
     setTimeout(() => Plotly.purge(this.plot), 1000); // A drawing may still be under way.
     this.box.remove();
   }
+}
+
+// Plotly fits a solid scene to the height alone, so a narrow chart would cut off its sides.
+function stepBackToFit({ scene: { camera }, width, height }) {
+  for (const key of ["x", "y", "z"]) camera.eye[key] *= Math.max(1, (1.25 * height) / width);
 }
 
 function hasLongTicks({ range }) {
